@@ -1,0 +1,52 @@
+"""Classifiers from three theses, as scikit-learn estimators, and the tools to compare them."""
+
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+__version__ = version("committee")
+
+# Names load on first use, so that `import committee` and the command line start at once.
+_HOMES = {
+    "C45Classifier": "trees",
+    "RandomTreeClassifier": "trees",
+    "WeightedFeatureTreeClassifier": "trees",
+    "PairwiseLinearSVC": "learners",
+    "NearestNeighborsClassifier": "learners",
+    "NominalToBinary": "preprocessing.binary",
+    "ValueDifferenceEncoder": "preprocessing.value_difference",
+    "ZoningFeatures": "preprocessing.zoning",
+    "BaggingClassifier": "ensembles",
+    "RandomSubspacesClassifier": "ensembles",
+    "AveragingClassifier": "ensembles",
+    "AdaBoostM1Classifier": "ensembles",
+    "MultiBoostClassifier": "ensembles",
+    "RandomForestClassifier": "ensembles",
+    "RandomFeatureWeightsClassifier": "ensembles",
+    "DisturbingNeighborsClassifier": "ensembles.disturbing_neighbors",
+    "CascadeClassifier": "ensembles.two_level",
+    "StackingClassifier": "ensembles.two_level",
+    "GradingClassifier": "ensembles.two_level",
+    "PerceptronClassifier": "perceptrons",
+    "FixedMarginPerceptron": "perceptrons",
+    "PerceptronEnsembleClassifier": "perceptrons",
+    "VersionSpaceReductionClassifier": "perceptrons",
+    "BayesPointClassifier": "perceptrons",
+    "EvolvedSVC": "evolution",
+    "compare": "experiments",
+}
+_PACKAGES = ["datasets", "evolution", "plots", "replication", "stats"]
+
+__all__ = [*_HOMES, *_PACKAGES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"committee.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"committee.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'committee' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

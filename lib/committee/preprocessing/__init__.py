@@ -1,0 +1,1 @@
+"""The nominal schema, the encoded table that members work on, encoders, noise and zoning."""

@@ -1,0 +1,152 @@
+"""The classifier that validates and encodes once, so that its members need not."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from committee.preprocessing.schema import CategoricalFeatures, Schema, fit_table, read_table
+from committee.preprocessing.table import Classes, Floats, Indices, Table, View
+
+Seed = int | np.random.RandomState | None
+SEED_LIMIT = 2**31 - 1
+#: Entropies and sums of squares of larger totals lose the precision that the algorithms rely on.
+MAX_TOTAL_WEIGHT = 1e15
+
+
+class EncodedClassifier(ClassifierMixin, BaseEstimator):
+    """Base of the classifiers that work on a :class:`Table`.
+
+    A subclass stores ``categorical_features`` (and ``random_state``, if it is random) and defines
+    ``_check_parameters``, ``_fit_view`` and ``_proba``. An ensemble checks its member's parameters once,
+    then calls ``_spawn`` and ``_proba`` for each member; neither validates anything.
+    """
+
+    #: Part of the key of stored results. Raise it when the algorithm's answers change.
+    _algorithm_version: ClassVar[int] = 1
+    categorical_features: CategoricalFeatures
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows ``X`` (numbers, strings, categories and gaps) with labels ``y``."""
+        self._check_parameters()
+        view = training_view(self, X, y, sample_weight, self.categorical_features)
+        self._check_view(view)
+        self._fit_view(view, draw_seed(getattr(self, "random_state", 0)))
+        self._remember(view)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The probability of each class in ``classes_``, for each row."""
+        proba = self._proba(self._read(X))
+        if len(self._classes.seen) == len(self._classes):
+            return proba
+        of_seen = proba[:, self._classes.seen]
+        # Dividing by a total of 1 could still round two close classes into a tie.
+        gave_to_unseen = np.delete(proba, self._classes.seen, axis=1).any()
+        return as_shares(of_seen) if gave_to_unseen else of_seen
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The most probable class of each row; the first in ``classes_`` on a tie."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _check_parameters(self) -> None:
+        """Raise if a parameter, or one of a wrapped estimator, is invalid."""
+
+    def _check_view(self, view: View) -> None:
+        """Warn or raise about the user's data. Called at the outermost ``fit`` only."""
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        raise NotImplementedError
+
+    def _proba(self, table: Table) -> Floats:
+        """One column per *declared* class. The table has all the columns of the training table."""
+        raise NotImplementedError
+
+    def _spawn(self, view: View, seed: int) -> Self:
+        """A copy of this estimator, fitted to the view. Far cheaper than ``clone`` and ``fit``."""
+        member = object.__new__(type(self))
+        member.__dict__.update(self.__dict__)
+        member._fit_view(view, seed)
+        member._remember(view)
+        return member
+
+    def _remember(self, view: View) -> None:
+        self.schema_: Schema = view.table.schema
+        self._classes = view.classes
+        self.classes_ = view.classes.declared[view.classes.seen]
+        self.n_features_in_ = self.schema_.n_columns
+        if self.schema_.given_names is not None:
+            self.feature_names_in_ = self.schema_.name_array
+
+    def _read(self, X: ArrayLike) -> Table:
+        check_is_fitted(self, "schema_")
+        return read_table(self, X, self.schema_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def as_shares(amounts: Floats) -> Floats:
+    """Each row divided by its sum; equal shares where the sum is 0."""
+    totals = amounts.sum(axis=1, keepdims=True)
+    return np.divide(amounts, totals, out=np.full(amounts.shape, 1 / amounts.shape[1]), where=totals > 0)
+
+
+def draw_seed(random_state: Seed) -> int:
+    """The plain integer that stands for ``random_state`` inside the library."""
+    if isinstance(random_state, int) and 0 <= random_state < 2**32:
+        return random_state
+    return int(check_random_state(random_state).randint(SEED_LIMIT))
+
+
+def training_view(
+    estimator: BaseEstimator,
+    X: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    categorical_features: CategoricalFeatures,
+) -> View:
+    """Validate and encode the arguments of ``fit``."""
+    if y is None:
+        raise ValueError(f"{type(estimator).__name__} requires y to be passed, but the target y is None.")
+    table = fit_table(estimator, X, categorical_features)
+    labels, classes = encode_labels(y)
+    check_consistent_length(table.values, labels)
+    return View.whole(table, labels, classes, _checked_weights(sample_weight, len(table)))
+
+
+def encode_labels(y: ArrayLike) -> tuple[Indices, Classes]:
+    """Each label's position among the sorted declared classes. A categorical ``y`` declares its own."""
+    given = column_or_1d(y, warn=True)
+    if pd.isna(given).any():
+        raise ValueError("Input y contains NaN: every training row needs a label.")
+    check_classification_targets(given)
+    dtype = getattr(y, "dtype", None)
+    declared = np.unique(np.asarray(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else given)
+    labels = np.searchsorted(declared, given).astype(np.int32)
+    return labels, Classes(declared, np.flatnonzero(np.bincount(labels)))
+
+
+def _checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weights = np.array(np.asarray(sample_weight), dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
+    if not np.isfinite(weights).all() or (weights < 0).any():
+        raise ValueError("sample_weight must be finite and not negative.")
+    if not weights.any():
+        raise ValueError("Sample weights must contain at least one non-zero number.")
+    if weights.max() > MAX_TOTAL_WEIGHT or weights.sum() > MAX_TOTAL_WEIGHT:
+        raise ValueError(f"sample_weight adds up to more than {MAX_TOTAL_WEIGHT:g}: scale it down.")
+    return weights

@@ -1,0 +1,134 @@
+"""The encoded data that every member of an ensemble shares, and one member's view of it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from committee.preprocessing.schema import Schema
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int32]
+
+
+class Ranks(NamedTuple):
+    """Every column as small integers, so that trees never sort or compare floats.
+
+    ``codes[j, i]`` is row i's rank among the distinct values of column j (its value's code, if the column
+    is nominal), or ``n_levels[j]`` where it is missing. The distinct values of a numeric column are
+    ``levels[starts[j] : starts[j] + n_levels[j]]``.
+    """
+
+    codes: Indices
+    n_levels: Indices
+    starts: NDArray[np.int64]
+    levels: Floats
+
+    def joined(self, other: "Ranks") -> "Ranks":
+        return Ranks(
+            np.concatenate([self.codes, other.codes]),
+            np.concatenate([self.n_levels, other.n_levels]),
+            np.concatenate([self.starts, other.starts + len(self.levels)]),
+            np.concatenate([self.levels, other.levels]),
+        )
+
+
+@dataclass(eq=False)
+class Table:
+    """Validated rows as a C-ordered float matrix: nominal values are their codes, and gaps are NaN."""
+
+    schema: "Schema"
+    values: Floats
+    _parts: tuple["Table", "Table"] | None = None
+    _ranks: Ranks | None = None
+    #: What members derive from the whole table and may share, under a key of their choice.
+    derived: dict[Any, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def n_values(self) -> Indices:
+        """The number of declared values of each column; 0 marks a numeric one."""
+        return self.schema.n_values
+
+    @property
+    def ranks(self) -> Ranks:
+        """The rank coding, computed once."""
+        if self._ranks is None:
+            self._ranks = self._parts[0].ranks.joined(self._parts[1].ranks) if self._parts else self._rank()
+        return self._ranks
+
+    def _rank(self) -> Ranks:
+        n_levels = self.n_values.copy()
+        starts = np.zeros(len(n_levels), dtype=np.int64)
+        codes = np.empty(self.values.shape[::-1], dtype=np.int32)
+        nominal = n_levels > 0
+        codes[nominal] = np.fmin(self.values.T[nominal], n_levels[nominal, None])
+        levels, start = [np.empty(0)], 0
+        for column in np.flatnonzero(~nominal):
+            # NaN sorts last, as one value, so a gap gets the code after the last level.
+            distinct, codes[column] = np.unique(self.values[:, column], return_inverse=True)
+            levels.append(distinct[: len(distinct) - np.isnan(distinct[-1])])
+            starts[column], n_levels[column] = start, len(levels[-1])
+            start += len(levels[-1])
+        return Ranks(codes, n_levels, starts, np.concatenate(levels))
+
+    def joined(self, other: "Table") -> "Table":
+        """This table with the other's columns after its own. Neither is encoded or ranked again."""
+        values = np.concatenate([self.values, other.values], axis=1)
+        return Table(self.schema.joined(other.schema), values, _parts=(self, other))
+
+    def take(self, rows: NDArray[np.integer[Any]]) -> "Table":
+        return Table(self.schema, self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """The declared classes in sorted order, and the positions of those that the training data holds."""
+
+    declared: NDArray[Any]
+    seen: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.declared)
+
+    def as_categories(self) -> pd.Index:
+        return pd.Index(self.declared)
+
+
+class View(NamedTuple):
+    """What one member trains on. ``view._replace(...)`` derives another.
+
+    ``labels`` has one entry per row of ``table``, a position in ``classes.declared``. ``rows`` are distinct
+    rows of the table; ``counts`` says how many copies of each the member has, and ``weights`` their total
+    weight. Copies are kept apart from weights because C4.5 counts them as rows. ``columns`` is ordered:
+    ties go to the first.
+    """
+
+    table: Table
+    labels: Indices
+    classes: Classes
+    rows: Indices
+    counts: Indices
+    weights: Floats
+    columns: Indices
+
+    @classmethod
+    def whole(cls, table: Table, labels: Indices, classes: Classes, weights: Floats) -> "View":
+        n_rows, n_columns = table.values.shape
+        rows, columns = np.arange(n_rows, dtype=np.int32), np.arange(n_columns, dtype=np.int32)
+        return cls(table, labels, classes, rows, np.ones(n_rows, dtype=np.int32), weights, columns)
+
+    def unrolled(self) -> tuple[Indices, Floats]:
+        """Each copy of a row on its own, and its weight."""
+        return np.repeat(self.rows, self.counts), np.repeat(self.weights / self.counts, self.counts)
+
+    def sample(self, counts: NDArray[np.integer[Any]]) -> "View":
+        """The view that holds ``counts[i]`` copies of this view's i-th row, each of weight 1."""
+        drawn = counts.nonzero()[0]
+        kept = counts[drawn].astype(np.int32)
+        return self._replace(rows=self.rows[drawn], counts=kept, weights=kept.astype(np.float64))
