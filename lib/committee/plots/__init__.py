@@ -1,0 +1,16 @@
+"""Pictures of arrays, tables and fitted models. Each function takes an optional ``ax`` and returns the axes."""
+
+from committee.plots.comparison import critical_difference, published_against_ours
+from committee.plots.diagram import flow
+from committee.plots.diversity import kappa_error, movement, relative_movement
+from committee.plots.style import use_style
+
+__all__ = [
+    "critical_difference",
+    "flow",
+    "kappa_error",
+    "movement",
+    "published_against_ours",
+    "relative_movement",
+    "use_style",
+]

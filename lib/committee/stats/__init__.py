@@ -1,0 +1,50 @@
+"""Tests, ranks and agreement for comparing classifiers, on plain arrays and frames.
+
+A *score table* has one row per dataset and one column per method. *Fold scores* have one row per fold,
+with the columns ``dataset, method, repeat, fold`` and a score. All tests are two-sided.
+"""
+
+from committee.stats.agreement import kappa, kappa_error_points, kappa_of_table
+from committee.stats.pairs import (
+    Record,
+    SignTest,
+    TTest,
+    corrected_t_test,
+    pairwise_t_tests,
+    sign_test,
+    win_tie_loss,
+    wins_minus_losses,
+)
+from committee.stats.ranking import (
+    RankTest,
+    average_ranks,
+    critical_difference,
+    friedman,
+    iman_davenport,
+    nemenyi,
+    ranks,
+)
+from committee.stats.resampling import Bootstrap, bootstrap
+
+__all__ = [
+    "Bootstrap",
+    "RankTest",
+    "Record",
+    "SignTest",
+    "TTest",
+    "average_ranks",
+    "bootstrap",
+    "corrected_t_test",
+    "critical_difference",
+    "friedman",
+    "iman_davenport",
+    "kappa",
+    "kappa_error_points",
+    "kappa_of_table",
+    "nemenyi",
+    "pairwise_t_tests",
+    "ranks",
+    "sign_test",
+    "win_tie_loss",
+    "wins_minus_losses",
+]

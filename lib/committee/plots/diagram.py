@@ -1,0 +1,84 @@
+"""Box-and-arrow diagrams."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.text import Text
+
+from committee.plots.style import INK, axes_or_new, plain
+
+_KINDS = {
+    "step": {"boxstyle": "round,pad=0.5", "facecolor": "#DCECF7", "edgecolor": INK},
+    "data": {"boxstyle": "square,pad=0.5", "facecolor": "#F3F3F3", "edgecolor": INK},
+    "accent": {"boxstyle": "round,pad=0.5", "facecolor": "#FBE3BF", "edgecolor": INK, "linewidth": 1.8},
+    "note": {"boxstyle": "square,pad=0.3", "facecolor": "none", "edgecolor": "none"},
+}
+
+
+def flow(
+    boxes: Mapping[str, Sequence[Any]],
+    arrows: Iterable[Sequence[Any]] = (),
+    *,
+    cell: tuple[float, float] = (1.9, 0.95),
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw boxes on a grid and arrows between them.
+
+    ``boxes`` maps a key to ``(column, row[, text[, kind]])``. Rows count downward, fractions are allowed,
+    the text defaults to the key, and the kind is "step", "data", "accent" or "note". An arrow is
+    ``(source, target[, label[, bend]])``; a bend of about 0.3 or -0.3 curves it. ``cell`` is in inches.
+    """
+    if not boxes:
+        raise ValueError("A diagram needs at least one box.")
+    places = np.array([box[:2] for box in boxes.values()], dtype=np.float64)
+    low, high = places.min(axis=0) - 0.5, places.max(axis=0) + 0.5
+    width, height = (high - low) * cell
+    ax = axes_or_new(ax, (width, height + 0.2))
+    ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
+    ax.set_axis_off()
+    drawn = {key: _box(ax, key, *box) for key, box in boxes.items()}
+    for arrow in arrows:
+        _arrow(ax, drawn, cell, *arrow)
+    return ax
+
+
+def _box(ax: Axes, key: str, column: float, row: float, text: str | None = None, kind: str = "step") -> Text:
+    if kind not in _KINDS:
+        raise ValueError(f"The kind of box {key!r} must be one of {list(_KINDS)}; got {kind!r}.")
+    shown = plain(key if text is None else text)
+    return ax.text(column, row, shown, ha="center", va="center", fontsize=9, bbox=_KINDS[kind], zorder=2)
+
+
+def _arrow(
+    ax: Axes,
+    boxes: dict[str, Text],
+    cell: tuple[float, float],
+    source: str,
+    target: str,
+    label: str = "",
+    bend: float = 0.0,
+) -> None:
+    if source not in boxes or target not in boxes:
+        raise ValueError(f"The arrow from {source!r} to {target!r} names a box that does not exist.")
+    tail, head = boxes[source], boxes[target]
+    line = {"arrowstyle": "-|>", "color": INK, "connectionstyle": f"arc3,rad={bend}"}
+    ends = {"patchA": tail.get_bbox_patch(), "patchB": head.get_bbox_patch()}
+    # Drawn after the boxes, whose outlines are only then known and can cut the line.
+    ax.annotate("", head.get_position(), tail.get_position(), arrowprops=line | ends, zorder=3)
+    if label:
+        start, end = np.array(tail.get_position()), np.array(head.get_position())
+        across, down = (end - start) * cell
+        x, y = (start + end) / 2 + bend / 2 * np.array([-down, across]) / cell
+        level = abs(across) > 2 * abs(down)
+        ax.annotate(
+            plain(label),
+            (x, y),
+            xytext=(0, 4) if level else (5, 0),
+            textcoords="offset points",
+            ha="center" if level else "left",
+            va="bottom" if level else "center",
+            fontsize=8,
+            style="italic",
+        )

@@ -1,0 +1,101 @@
+"""Kappa-error clouds, and arrows that show how their centres move. Left is more diverse, up less accurate."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
+
+from committee.plots.style import BLUE, GREY, INK, axes_or_new, method_styles, plain
+
+Centres = pd.DataFrame | ArrayLike
+
+
+def kappa_error(clouds: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
+    """One cloud per named ensemble, from ``stats.kappa_error_points``; a large marker shows its centre."""
+    points = {name: _points(cloud) for name, cloud in clouds.items()}
+    ax = axes_or_new(ax, (5.2, 4.0))
+    keys = []
+    for name, style in method_styles(points).items():
+        cloud, color, marker = points[name], style["color"], style["marker"]
+        keys.append(Line2D([], [], linestyle="", color=color, marker=marker))
+        if len(cloud):
+            opacity = float(np.clip(8 / np.sqrt(len(cloud)), 0.08, 0.8))
+            ax.scatter(
+                *cloud.T, s=9, alpha=opacity, linewidths=0, color=color, marker=marker, rasterized=True
+            )
+            ax.scatter(*cloud.mean(axis=0), s=110, edgecolors="white", zorder=3, color=color, marker=marker)
+    ax.legend(keys, [plain(name) for name in points])
+    ax.set(xlabel="Kappa (agreement of a pair)", ylabel="Mean error of the pair")
+    return ax
+
+
+def movement(
+    start: Centres, end: Centres, *, labels: bool = False, color: str = BLUE, ax: Axes | None = None
+) -> Axes:
+    """One arrow per dataset, from the centre of one ensemble's cloud to that of another.
+
+    ``start`` and ``end`` are frames indexed by dataset with the columns ``kappa`` and ``error``, or
+    two-column arrays. A dataset that lacks either centre is left out. ``labels`` names each arrow.
+    """
+    names, tails, heads = _paired(start, end)
+    ax = _arrows(ax, tails, heads, names if labels else [], color)
+    ax.set(xlabel="Kappa", ylabel="Member error")
+    return ax
+
+
+def relative_movement(
+    start: Centres, end: Centres, *, labels: bool = False, color: str = BLUE, ax: Axes | None = None
+) -> Axes:
+    """The arrows of :func:`movement`, all starting at the origin."""
+    names, tails, heads = _paired(start, end)
+    ax = _arrows(ax, np.zeros_like(tails), heads - tails, names if labels else [], color)
+    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
+    ax.axvline(0, color=GREY, linewidth=0.6, zorder=0)
+    ax.set(xlabel="Change in kappa", ylabel="Change in member error")
+    return ax
+
+
+def _points(values: Centres) -> NDArray[np.float64]:
+    if isinstance(values, pd.DataFrame) and {"kappa", "error"} <= set(values.columns):
+        values = values[["kappa", "error"]]
+    points = np.asarray(values, dtype=np.float64)
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise ValueError(f"Expected two columns, kappa and error; got shape {points.shape}.")
+    return points
+
+
+def _paired(start: Centres, end: Centres) -> tuple[list[str], NDArray[np.float64], NDArray[np.float64]]:
+    if isinstance(start, pd.DataFrame) and isinstance(end, pd.DataFrame):
+        end = end.reindex(start.index)
+    tails, heads = _points(start), _points(end)
+    if len(tails) != len(heads):
+        raise ValueError(f"start has {len(tails)} centres, but end has {len(heads)}.")
+    names = start.index if isinstance(start, pd.DataFrame) else pd.RangeIndex(1, len(tails) + 1)
+    known = np.isfinite(tails + heads).all(axis=1)
+    return [plain(name) for name in names[known]], tails[known], heads[known]
+
+
+def _arrows(
+    ax: Axes | None, tails: NDArray[np.float64], heads: NDArray[np.float64], names: list[str], color: str
+) -> Axes:
+    ax = axes_or_new(ax, (5.2, 4.0))
+    if len(tails):
+        shape = {"units": "inches", "width": 0.011, "headwidth": 5, "headlength": 7, "headaxislength": 6}
+        ax.quiver(
+            *tails.T,
+            *(heads - tails).T,
+            angles="xy",
+            scale_units="xy",
+            scale=1,
+            color=color,
+            alpha=0.8,
+            **shape,
+        )
+        ax.update_datalim(heads)
+        ax.margins(0.08)
+    for name, head in zip(names, heads, strict=False):
+        ax.annotate(name, head, xytext=(0, 3), textcoords="offset points", ha="center", fontsize=7, color=INK)
+    return ax
