@@ -61,7 +61,9 @@ class ForeignMember(EncodedClassifier):
         if hasattr(self.estimator_, "predict_proba"):
             proba[:, self._present] = self.estimator_.predict_proba(X)
         else:
-            proba[np.arange(len(table)), np.searchsorted(self._classes.declared, self.estimator_.predict(X))] = 1
+            proba[
+                np.arange(len(table)), np.searchsorted(self._classes.declared, self.estimator_.predict(X))
+            ] = 1
         return proba
 
 

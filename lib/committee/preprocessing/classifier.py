@@ -68,6 +68,9 @@ class EncodedClassifier(ClassifierMixin, BaseEstimator):
         """One column per *declared* class. The table has all the columns of the training table."""
         raise NotImplementedError
 
+    def _add_proba(self, table: Table, total: Floats) -> None:
+        total += self._proba(table)
+
     def _spawn(self, view: View, seed: int) -> Self:
         """A copy of this estimator, fitted to the view. Far cheaper than ``clone`` and ``fit``."""
         member = object.__new__(type(self))

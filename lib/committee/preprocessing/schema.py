@@ -146,7 +146,14 @@ def _nominal_columns(
 
 
 def _is_nominal(column: pd.Series) -> bool:
-    return types.infer_dtype(column) in {"categorical", "string", "bytes", "boolean", "mixed", "mixed-integer"}
+    return types.infer_dtype(column) in {
+        "categorical",
+        "string",
+        "bytes",
+        "boolean",
+        "mixed",
+        "mixed-integer",
+    }
 
 
 def _declared_values(column: pd.Series) -> pd.Index:

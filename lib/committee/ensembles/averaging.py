@@ -1,0 +1,213 @@
+"""Ensembles of independent members whose probabilities are averaged."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.parallel import Parallel, delayed
+
+from committee.ensembles.base import Ensemble
+from committee.ensembles.resampling import check_resampler, resample
+from committee.preprocessing.classifier import Seed, as_shares
+from committee.preprocessing.parameters import check_number
+from committee.preprocessing.schema import CategoricalFeatures
+from committee.preprocessing.table import Floats, Table, View
+
+# Starting threads costs more than predicting fewer rows.
+_ROWS_PER_THREAD = 2000
+
+
+class AveragingClassifier(Ensemble):
+    """Average the probabilities of members that all see every row and column.
+
+    The members must be random themselves, as a Disturbing Neighbors classifier is; each gets its own seed.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The member: any scikit-learn classifier. None is a pruned C4.5.
+    n_estimators : int, default=50
+        The number of members.
+    n_jobs : int or None, default=None
+        Threads; -1 for one per core. The result does not depend on it.
+    random_state : int, RandomState instance or None, default=None
+        Controls the ensemble's draws and the members' seeds.
+    categorical_features : "from_dtype", list of names or positions, boolean mask or None
+        The nominal columns. By default those of string, boolean or category type. The data is encoded once,
+        so this setting holds for the members too.
+
+    Attributes
+    ----------
+    estimators_ : list
+        The fitted members. Each takes all the columns of X. One from another library is wrapped, and is the
+        wrapper's ``estimator_``.
+
+    Examples
+    --------
+    >>> from committee import RandomTreeClassifier
+    >>> AveragingClassifier(RandomTreeClassifier()).fit([[0], [1]], ["a", "b"]).predict([[0.2]]).tolist()
+    ['a']
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.categorical_features = categorical_features
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
+        """The predictions of the first member, of the first two, and so on: a size sweep from one fit."""
+        for labels in self._staged_labels(self._read(X)):
+            yield self._classes.declared[labels]
+
+    def _staged_labels(self, table: Table) -> Iterator[NDArray[np.intp]]:
+        total = np.zeros((len(table), len(self._classes)))
+        for member in self.estimators_:
+            member._add_proba(table, total)
+            yield as_shares(total).argmax(axis=1)
+
+    def _member_views(self, view: View, seed: int) -> Iterator[View]:
+        return repeat(view)
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        spawn = self._member()._spawn
+        # Views are drawn in order, before a thread gets them, so the threads cannot change the result.
+        work = zip(self._member_seeds(view, seed), self._member_views(view, seed), strict=False)
+        if effective_n_jobs(self.n_jobs) == 1:
+            self.estimators_ = [spawn(rows, member_seed) for member_seed, rows in work]
+        else:
+            threads = Parallel(self.n_jobs, require="sharedmem")
+            self.estimators_ = threads(delayed(spawn)(rows, member_seed) for member_seed, rows in work)
+
+    def _proba(self, table: Table) -> Floats:
+        n_threads = min(effective_n_jobs(self.n_jobs), len(table) // _ROWS_PER_THREAD)
+        if n_threads < 2:
+            return self._mean_proba(table)
+        # Dividing the rows, not the members, keeps the order of each sum.
+        parts = [table.take(rows) for rows in np.array_split(np.arange(len(table)), n_threads)]
+        return np.vstack(Parallel(n_threads, require="sharedmem")(map(delayed(self._mean_proba), parts)))
+
+    def _mean_proba(self, table: Table) -> Floats:
+        total = np.zeros((len(table), len(self._classes)))
+        for member in self.estimators_:
+            member._add_proba(table, total)
+        return as_shares(total)
+
+
+class BaggingClassifier(AveragingClassifier):
+    """Average members that each see a sample of the rows, drawn with replacement.
+
+    Parameters
+    ----------
+    resampler : {"bootstrap", "thesis"}, default="bootstrap"
+        A bootstrap sample holds 63% of the distinct rows. The resampler that Maudes (2010) ran holds 75%,
+        and depends on the order of the rows. Row weights set the chance of being drawn.
+    estimator, n_estimators, n_jobs, random_state, categorical_features
+        As in :class:`AveragingClassifier`.
+
+    References
+    ----------
+    L. Breiman, "Bagging predictors", Machine Learning 24, 1996.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> len(BaggingClassifier(random_state=0).fit(*datasets.load("labor")).estimators_)
+    50
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        resampler: str = "bootstrap",
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.resampler = resampler
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.categorical_features = categorical_features
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_resampler(self.resampler)
+
+    def _check_view(self, view: View) -> None:
+        # Members get rows of weight 1, whatever the scale of the user's weights.
+        super()._check_view(view.sample(view.counts))
+
+    def _member_views(self, view: View, seed: int) -> Iterator[View]:
+        stream = self._stream(seed)
+        while True:
+            yield resample(view, self.resampler, stream)
+
+
+class RandomSubspacesClassifier(AveragingClassifier):
+    """Average members that each see all the rows and a random share of the columns.
+
+    Parameters
+    ----------
+    max_features : float in (0, 1], default=0.5
+        The share of the columns, rounded half up to at least one. A nominal column counts as one.
+    estimator, n_estimators, n_jobs, random_state, categorical_features
+        As in :class:`AveragingClassifier`.
+
+    References
+    ----------
+    T. K. Ho, "The random subspace method for constructing decision forests", IEEE TPAMI 20, 1998.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> X, y = datasets.load("iris")
+    >>> RandomSubspacesClassifier(random_state=0).fit(X, y).predict(X[:1]).tolist()
+    ['Iris-setosa']
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        max_features: float = 0.5,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.categorical_features = categorical_features
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_number(self.max_features, "max_features", min_val=0, max_val=1, include_boundaries="right")
+
+    def _member_views(self, view: View, seed: int) -> Iterator[View]:
+        n_kept = max(int(self.max_features * len(view.columns) + 0.5), 1)
+        for order in self._column_orders(view, seed):
+            yield view._replace(columns=view.columns[order[:n_kept]])
+
+    def _column_orders(self, view: View, seed: int) -> Iterator[NDArray[np.integer[Any]]]:
+        stream = self._stream(seed)
+        while True:
+            yield stream.random(len(view.columns)).argsort()

@@ -1,0 +1,54 @@
+"""What all ensembles share: a member to copy, random streams, and checks."""
+
+from numbers import Integral
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_scalar
+
+from committee.ensembles.members import as_member
+from committee.preprocessing.classifier import SEED_LIMIT, EncodedClassifier
+from committee.preprocessing.parameters import check_count
+from committee.preprocessing.table import Floats, Table, View
+
+
+class Uniforms(Protocol):
+    """A source of uniform numbers in [0, 1), such as a NumPy generator."""
+
+    def random(self, size: int, /) -> Floats: ...
+
+
+class Ensemble(EncodedClassifier):
+    """Many members fitted to views of one table."""
+
+    estimator: Any
+    n_estimators: int
+    n_jobs: int | None
+    estimators_: list[EncodedClassifier]
+
+    def member_predictions(self, X: ArrayLike) -> NDArray[Any]:
+        """Each member's label for each row, with shape (members, rows)."""
+        labels = self._member_labels(self._read(X))
+        return self._classes.declared[labels]
+
+    def _member_labels(self, table: Table) -> NDArray[np.intp]:
+        return np.array([member._proba(table).argmax(axis=1) for member in self.estimators_])
+
+    def _member(self) -> EncodedClassifier:
+        return as_member(self.estimator)
+
+    def _check_parameters(self) -> None:
+        check_count(self.n_estimators, "n_estimators")
+        if self.n_jobs is not None and check_scalar(self.n_jobs, "n_jobs", Integral) == 0:
+            raise ValueError("n_jobs must not be 0: use 1 for one core or -1 for all.")
+        self._member()._check_parameters()
+
+    def _check_view(self, view: View) -> None:
+        self._member()._check_view(view)
+
+    def _stream(self, seed: int, purpose: int = 0) -> Uniforms:
+        return np.random.default_rng([seed, purpose + 1])
+
+    def _member_seeds(self, view: View, seed: int) -> list[int]:
+        return np.random.default_rng(seed).integers(SEED_LIMIT, size=self.n_estimators).tolist()

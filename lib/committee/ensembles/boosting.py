@@ -1,0 +1,195 @@
+"""Ensembles whose members each correct the ones before."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from committee.ensembles.base import Ensemble, Uniforms
+from committee.ensembles.resampling import check_resampler, resample
+from committee.preprocessing.classifier import EncodedClassifier, Seed
+from committee.preprocessing.parameters import check_count, check_flag
+from committee.preprocessing.schema import CategoricalFeatures
+from committee.preprocessing.table import Floats, Table, View
+
+_EPS = 1e-6
+_MOST_SAMPLES = 10
+
+
+class AdaBoostM1Classifier(Ensemble):
+    """AdaBoost.M1: each member trains with more weight on the rows that the last one got wrong.
+
+    A member with weighted error e gets the vote ln((1 - e) / e), and the weights of its mistakes are
+    multiplied by (1 - e) / e. The probabilities are the softmax of the classes' summed votes.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The member: any scikit-learn classifier. None is a pruned C4.5.
+    n_estimators : int, default=50
+        The most members. Boosting stops at one whose error is 0 or reaches 1/2, and discards it unless it
+        is the first.
+    resample : bool, default=False
+        Give each member a sample drawn by the weights instead of the weights. A member that takes no
+        ``sample_weight`` needs this.
+    resampler : {"bootstrap", "thesis"}, default="bootstrap"
+        How that sample is drawn; see :class:`BaggingClassifier`.
+    n_jobs : int or None, default=None
+        Has no effect, since each member waits for the last; it keeps the ensembles interchangeable.
+    random_state, categorical_features
+        As in :class:`AveragingClassifier`.
+
+    Attributes
+    ----------
+    estimators_ : list
+        The fitted members.
+    estimator_errors_, estimator_weights_ : ndarray
+        Each member's weighted error and vote. A lone member that stopped the boosting has the vote 1.
+
+    Notes
+    -----
+    The weights keep their first total, because C4.5's limits are in units of weight. scikit-learn's SAMME
+    differs in that, in the vote and in when it stops.
+
+    References
+    ----------
+    Y. Freund and R. E. Schapire, "Experiments with a new boosting algorithm", ICML 1996.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> AdaBoostM1Classifier().fit(*datasets.load("iris")).estimator_errors_[0].round(2).item()
+    0.02
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        resample: bool = False,
+        resampler: str = "bootstrap",
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.resample = resample
+        self.resampler = resampler
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.categorical_features = categorical_features
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_flag(self.resample, "resample")
+        check_resampler(self.resampler)
+
+    def _check_view(self, view: View) -> None:
+        super()._check_view(view.sample(view.counts) if self.resample else view)
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        template, samples, restarts = self._member(), self._stream(seed), self._stream(seed, purpose=1)
+        total, weighted = view.weights.sum(), view
+        self.estimators_, errors, votes = [], [], []
+        for member_seed in self._member_seeds(view, seed):
+            member, wrong, error = self._next_member(template, weighted, member_seed, samples)
+            usable = _EPS <= error <= 0.5 - _EPS
+            if usable or not self.estimators_:
+                self.estimators_.append(member)
+                errors.append(error)
+                votes.append(math.log((1 - error) / error) if usable else 1.0)
+            if not usable:
+                break
+            weights = self._restart_weights(view, restarts)
+            if weights is None:
+                weights = np.where(wrong, weighted.weights * ((1 - error) / error), weighted.weights)
+            weighted = view._replace(weights=weights * total / weights.sum())
+        self.estimator_errors_, self.estimator_weights_ = np.array(errors), np.array(votes)
+
+    def _next_member(
+        self, template: EncodedClassifier, view: View, seed: int, samples: Uniforms
+    ) -> tuple[EncodedClassifier, NDArray[np.bool_], float]:
+        # A sample that happens to give a perfect member would end the boosting, so another is drawn.
+        for _ in range(_MOST_SAMPLES if self.resample else 1):
+            member = template._spawn(resample(view, self.resampler, samples) if self.resample else view, seed)
+            wrong = (member._proba(view.table).argmax(axis=1) != view.labels)[view.rows]
+            error = float(view.weights[wrong].sum() / view.weights.sum())
+            if error >= _EPS:
+                break
+        return member, wrong, error
+
+    def _restart_weights(self, view: View, stream: Uniforms) -> Floats | None:
+        return None
+
+    def _proba(self, table: Table) -> Floats:
+        if len(self.estimators_) == 1:
+            return self.estimators_[0]._proba(table)
+        votes, rows = np.zeros((len(table), len(self._classes))), np.arange(len(table))
+        for member, vote in zip(self.estimators_, self.estimator_weights_, strict=True):
+            votes[rows, member._proba(table).argmax(axis=1)] += vote
+        return softmax(votes, axis=1)
+
+
+class MultiBoostClassifier(AdaBoostM1Classifier):
+    """MultiBoost: AdaBoost.M1 that starts again from random weights after every few members.
+
+    The random weights are exponential, a continuous form of Bagging called wagging.
+
+    Parameters
+    ----------
+    subcommittee_size : int, default=5
+        Members between restarts.
+    estimator, n_estimators, resample, resampler, n_jobs, random_state, categorical_features
+        As in :class:`AdaBoostM1Classifier`.
+
+    Notes
+    -----
+    It stops as AdaBoost.M1 does, as in the experiments of Maudes (2010). Webb's algorithm would restart
+    instead, and keeps the weights above a floor.
+
+    References
+    ----------
+    G. I. Webb, "MultiBoosting: a technique for combining boosting and wagging", Machine Learning 40, 2000.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> len(MultiBoostClassifier(n_estimators=10, random_state=0).fit(*datasets.load("pima")).estimators_)
+    10
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 50,
+        subcommittee_size: int = 5,
+        resample: bool = False,
+        resampler: str = "bootstrap",
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        super().__init__(
+            estimator,
+            n_estimators=n_estimators,
+            resample=resample,
+            resampler=resampler,
+            n_jobs=n_jobs,
+            random_state=random_state,
+            categorical_features=categorical_features,
+        )
+        self.subcommittee_size = subcommittee_size
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_count(self.subcommittee_size, "subcommittee_size")
+
+    def _restart_weights(self, view: View, stream: Uniforms) -> Floats | None:
+        if len(self.estimators_) % self.subcommittee_size:
+            return None
+        return view.weights * -np.log(0.9999 * stream.random(len(view.rows)))

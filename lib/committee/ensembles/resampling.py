@@ -1,0 +1,50 @@
+"""Two ways to draw a bag of rows."""
+
+import numpy as np
+from numba import njit
+
+from committee.ensembles.base import Uniforms
+from committee.preprocessing.table import Floats, Indices, View
+
+RESAMPLERS = ("bootstrap", "thesis")
+
+
+def check_resampler(resampler: object) -> None:
+    if not isinstance(resampler, str) or resampler not in RESAMPLERS:
+        raise ValueError(f"resampler must be 'bootstrap' or 'thesis'; got {resampler!r}.")
+
+
+def resample(view: View, resampler: str, stream: Uniforms) -> View:
+    """As many rows as the view has, drawn with replacement in proportion to their weights."""
+    return view.sample(draw_counts(view.weights, int(view.counts.sum()), resampler, stream))
+
+
+def draw_counts(weights: Floats, n_draws: int, resampler: str, stream: Uniforms) -> Indices:
+    """How often each row is drawn.
+
+    Both resamplers lay the rows end to end, each as long as its weight, and drop points on them. Exponential
+    gaps between the points make the points independent: the bootstrap, which misses 37% of the rows. The
+    uniform gaps of Maudes (2010) spread them more evenly, and miss 25%.
+    """
+    if resampler == "thesis":
+        return _hits(weights, stream.random(n_draws), n_draws)
+    return _hits(weights, -np.log1p(-stream.random(n_draws + 1)), n_draws)
+
+
+@njit(cache=True, nogil=True)
+def _hits(weights: Floats, gaps: Floats, n_points: int) -> Indices:
+    # The gaps are scaled to span the total weight. A point belongs to the first row that reaches it.
+    total, span, last = 0.0, 0.0, 0
+    for row in range(len(weights)):
+        total += weights[row]
+        last = row if weights[row] > 0 else last
+    for gap in gaps:
+        span += gap
+    counts, row, reach, point, scale = np.zeros(len(weights), np.int32), 0, weights[0], 0.0, span / total
+    for draw in range(n_points):
+        point += gaps[draw]
+        while row < last and point / scale > reach:
+            row += 1
+            reach += weights[row]
+        counts[row] += 1
+    return counts

@@ -1,0 +1,80 @@
+"""The generator behind the thesis's folds and samples, as the Java API documentation specifies it."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from committee.preprocessing.table import Floats
+
+_MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 0xB, 2**48 - 1
+State = NDArray[np.int64]
+
+
+class JavaRandom:
+    """``java.util.Random``: a 48-bit linear congruential generator."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = np.array([(seed ^ _MULTIPLIER) & _MASK], dtype=np.int64)
+
+    def random(self, size: int) -> Floats:
+        """Successive values of ``nextDouble()``."""
+        return _doubles(self._state, size)
+
+    def below(self, bound: int) -> int:
+        """``nextInt(bound)``."""
+        return _below(self._state, bound)
+
+    def signed(self) -> int:
+        """``nextInt()``."""
+        return _as_signed(_bits(self._state, 32))
+
+    def shuffled(self, items: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+        """A copy in which each item, from the last down, has been swapped with one at or before it."""
+        return _shuffle(self._state, items.astype(np.int64))
+
+
+def string_hash(text: str) -> int:
+    """``String.hashCode()``, for text in the Basic Multilingual Plane."""
+    value = 0
+    for character in text:
+        value = (31 * value + ord(character)) & 0xFFFFFFFF
+    return _as_signed(value)
+
+
+def _as_signed(value: int) -> int:
+    return value - 2**32 if value >= 2**31 else value
+
+
+@njit(cache=True)
+def _bits(state: State, count: int) -> int:
+    state[0] = (state[0] * _MULTIPLIER + _INCREMENT) & _MASK
+    return state[0] >> (48 - count)
+
+
+@njit(cache=True)
+def _doubles(state: State, size: int) -> Floats:
+    values = np.empty(size)
+    for at in range(size):
+        values[at] = ((_bits(state, 26) << 27) + _bits(state, 27)) / 2.0**53
+    return values
+
+
+@njit(cache=True)
+def _below(state: State, bound: int) -> int:
+    if bound & (bound - 1) == 0:
+        return (bound * _bits(state, 31)) >> 31
+    while True:
+        drawn = _bits(state, 31)
+        # The last, incomplete run of remainders would favour small values.
+        if drawn - drawn % bound + bound <= 2**31:
+            return drawn % bound
+
+
+@njit(cache=True)
+def _shuffle(state: State, items: NDArray[np.int64]) -> NDArray[np.int64]:
+    for last in range(len(items) - 1, 0, -1):
+        other = _below(state, last + 1)
+        items[last], items[other] = items[other], items[last]
+    return items

@@ -1,0 +1,132 @@
+"""The thesis's cross-validation, with one encoding per dataset and one ranking per fold."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+
+from committee import datasets
+from committee.ensembles import AdaBoostM1Classifier, AveragingClassifier
+from committee.experiments.plan import Metrics, Protocol
+from committee.preprocessing.classifier import EncodedClassifier, draw_seed
+from committee.preprocessing.schema import fit_table
+from committee.preprocessing.table import Classes, Indices, Table, View
+from committee.replication.maudes.folds import Rows, noisy_labels, thesis_folds
+from committee.replication.maudes.pruning_pairs import pruned_copy, pruning_switch, unpruned
+
+
+def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """A dataset as the thesis had it."""
+    return datasets.load(name, prepared_for="maudes")
+
+
+def at_hand(name: str) -> bool:
+    return datasets.at_hand(name, prepared_for="maudes")
+
+
+class Fold(NamedTuple):
+    train: View
+    test: Table
+    test_labels: Indices
+    train_rows: Rows
+    test_rows: Rows
+
+
+@dataclass
+class Prepared:
+    """One dataset, encoded, and the folds of the repetition at hand."""
+
+    X: pd.DataFrame
+    table: Table
+    labels: Indices
+    #: In declared order, not sorted: WEKA gives a tie to the class that was declared first.
+    declared: np.ndarray
+    repeat: int = -1
+    splits: list[tuple[Rows, Rows]] = field(default_factory=list)
+    folds: dict[int, Fold] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ThesisCrossValidation(Protocol):
+    """Accuracy on the thesis's folds.
+
+    ``noise`` is the share of labels changed. The thesis changed them once, in the whole dataset, so its test
+    labels are noisy too; with ``clean_test`` only each fold's training labels change.
+    """
+
+    noise: float = 0.0
+    clean_test: bool = False
+
+    def prepare(self, X: pd.DataFrame, y: pd.Series) -> Prepared:
+        classes = y.astype("category").cat
+        labels = classes.codes.to_numpy(np.int32)
+        if self.noise and not self.clean_test:
+            labels = noisy_labels(labels, len(classes.categories), self.noise)
+        table = fit_table(_Columns(), X, "from_dtype")
+        return Prepared(X, table, labels, classes.categories.to_numpy())
+
+    def fold(self, prepared: Prepared, repeat: int, fold: int) -> Fold:
+        """The encoded rows of one fold."""
+        if prepared.repeat != repeat:
+            prepared.repeat, prepared.folds = repeat, {}
+            prepared.splits = thesis_folds(prepared.labels, repeat, self.n_folds)
+        if fold not in prepared.folds:
+            train, test = prepared.splits[fold]
+            labels = prepared.labels[train]
+            if self.noise and self.clean_test:
+                labels = noisy_labels(labels, len(prepared.declared), self.noise)
+            classes = Classes(prepared.declared, np.unique(labels))
+            view = View.whole(prepared.table.take(train), labels, classes, np.ones(len(train)))
+            prepared.folds[fold] = Fold(view, prepared.table.take(test), prepared.labels[test], train, test)
+        return prepared.folds[fold]
+
+    def evaluate(
+        self, prepared: Prepared, repeat: int, fold: int, estimators: Sequence[BaseEstimator]
+    ) -> list[Metrics]:
+        rows, first = self.fold(prepared, repeat, fold), estimators[0]
+        if not isinstance(first, EncodedClassifier):
+            return [_score_foreign(estimator, prepared, rows) for estimator in estimators]
+        first._check_parameters()
+        given = getattr(first, "random_state", None)
+        seed = repeat * self.n_folds + fold if given is None else draw_seed(given)
+        switch = pruning_switch(first)
+        if switch is None or len(estimators) == 1:
+            return [self.score(estimator._spawn(rows.train, seed), rows) for estimator in estimators]
+        grown = unpruned(first)._spawn(rows.train, seed)
+        return [
+            self.score(
+                pruned_copy(grown, rows.train, seed) if estimator.get_params()[switch] else grown, rows
+            )
+            for estimator in estimators
+        ]
+
+    def score(self, model: EncodedClassifier, rows: Fold) -> Metrics:
+        """The metrics of a fitted model on a fold's test rows."""
+        return {"accuracy": float(np.mean(model._proba(rows.test).argmax(axis=1) == rows.test_labels))}
+
+    def batch(self, estimator: BaseEstimator) -> Hashable:
+        if pruning_switch(estimator) is None:
+            return id(estimator)
+        plain = unpruned(estimator)
+        parameters = plain.get_params().items()
+        return type(plain), *(
+            (name, type(v) if isinstance(v, BaseEstimator) else repr(v)) for name, v in parameters
+        )
+
+    def cost(self, X: pd.DataFrame, y: pd.Series, estimator: BaseEstimator) -> float:
+        members = (
+            estimator.n_estimators if isinstance(estimator, AveragingClassifier | AdaBoostM1Classifier) else 1
+        )
+        return members * (5e-5 + 4e-9 * X.size * np.log2(len(X)))
+
+
+class _Columns(BaseEstimator):
+    """Holds the column names that ``fit_table`` records."""
+
+
+def _score_foreign(estimator: BaseEstimator, prepared: Prepared, rows: Fold) -> Metrics:
+    model = clone(estimator).fit(prepared.X.iloc[rows.train_rows], rows.train.labels)
+    return {"accuracy": float(np.mean(model.predict(prepared.X.iloc[rows.test_rows]) == rows.test_labels))}

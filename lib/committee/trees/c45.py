@@ -1,0 +1,203 @@
+"""C4.5, and the variant that Random Feature Weights grows."""
+
+import warnings
+from statistics import NormalDist
+from typing import ClassVar
+
+import numpy as np
+
+from committee.preprocessing.classifier import Seed
+from committee.preprocessing.parameters import check_flag, check_number
+from committee.preprocessing.schema import CategoricalFeatures
+from committee.preprocessing.table import Floats, View
+from committee.trees import engine
+from committee.trees.base import TreeClassifier
+from committee.trees.tree import Tree
+
+
+class C45Classifier(TreeClassifier):
+    """Quinlan's C4.5 decision tree, with the same answers as WEKA's J48.
+
+    Each node takes the test with the best gain ratio among those of at least average gain. Nominal columns
+    need no encoding, and a row with a missing value goes down every branch in fractions.
+
+    Parameters
+    ----------
+    pruned : bool, default=True
+        Whether to prune by estimated error. An unpruned tree still loses the subtrees that do not lower its
+        training error.
+    binary_splits : bool, default=False
+        Test one value of a nominal column against the rest, instead of one branch per value.
+    confidence : float in (0, 0.5], default=0.25
+        Smaller values prune more.
+    min_leaf_weight : float, default=2
+        The weight that at least two branches of a test must get.
+    subtree_raising : bool, default=True
+        Whether pruning may replace a node by its largest branch.
+    categorical_features : "from_dtype", list of names or positions, boolean mask or None
+        The nominal columns. By default those of string, boolean or category type.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels.
+    n_nodes_, n_leaves_ : int
+        The size of the tree, empty leaves included.
+
+    Notes
+    -----
+    C4.5's limits are absolute. Row weights are not rescaled, so they should average about 1, and numbers
+    less than 1e-5 apart count as equal. The declared values of category columns, and of a categorical ``y``,
+    count even where no row has them.
+
+    References
+    ----------
+    J. R. Quinlan, *C4.5: Programs for Machine Learning*, 1993, and "Improved use of continuous attributes
+    in C4.5", JAIR 4, 1996.
+
+    Examples
+    --------
+    >>> X = [["sunny"], ["sunny"], ["rainy"], ["rainy"]]
+    >>> print(C45Classifier().fit(X, ["go", "go", "stay", "stay"]).to_text())
+    x0 = rainy: stay (2)
+    x0 = sunny: go (2)
+    """
+
+    _average_gain_filter: ClassVar[bool] = True
+
+    def __init__(
+        self,
+        *,
+        pruned: bool = True,
+        binary_splits: bool = False,
+        confidence: float = 0.25,
+        min_leaf_weight: float = 2,
+        subtree_raising: bool = True,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.pruned = pruned
+        self.binary_splits = binary_splits
+        self.confidence = confidence
+        self.min_leaf_weight = min_leaf_weight
+        self.subtree_raising = subtree_raising
+        self.categorical_features = categorical_features
+
+    def _check_parameters(self) -> None:
+        for name in ("pruned", "binary_splits", "subtree_raising"):
+            check_flag(getattr(self, name), name)
+        check_number(self.confidence, "confidence", min_val=0, max_val=0.5, include_boundaries="right")
+        check_number(self.min_leaf_weight, "min_leaf_weight", min_val=0, include_boundaries="neither")
+
+    def _check_view(self, view: View) -> None:
+        total = view.weights.sum()
+        if total < 2 * self.min_leaf_weight - engine.EPS <= len(view.rows) - 1:
+            warnings.warn(
+                f"The row weights add up to {total:.3g}, so C4.5 cannot give two branches "
+                f"min_leaf_weight={self.min_leaf_weight}. Scale the weights to average 1.",
+                stacklevel=3,
+            )
+        _, n_levels, starts, levels = view.table.ranks
+        for column in np.flatnonzero((view.table.n_values == 0) & (n_levels > 1)):
+            distinct = levels[starts[column] : starts[column] + n_levels[column]]
+            if not (distinct[:-1] + 1e-5 < distinct[1:]).any():
+                warnings.warn(
+                    f"C4.5 cannot split column {view.table.schema.name(column)!r}: it takes values less "
+                    "than 1e-5 apart as equal. Scale the column up.",
+                    stacklevel=3,
+                )
+                return
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        rules = engine.Rules(
+            float(self.min_leaf_weight), bool(self.binary_splits), self._average_gain_filter, 0, -1
+        )
+        self.tree_ = self._grown(view, rules, self._column_weights(view, seed))
+        if self.pruned:
+            self.tree_ = self._pruned_tree(view)
+
+    def _column_weights(self, view: View, seed: int) -> Floats | None:
+        return None
+
+    def _pruned_tree(self, view: View) -> Tree:
+        confidence, (nodes, measures, binary_splits, _) = float(self.confidence), self.tree_
+        pruning = engine.Pruning(
+            confidence, -NormalDist().inv_cdf(confidence), bool(self.subtree_raising), binary_splits
+        )
+        table = view.table
+        nodes, measures = engine.prune(
+            table.ranks, table.n_values, view.labels, view.rows, view.weights, nodes, measures, pruning
+        )
+        return Tree(nodes, measures, binary_splits, at_midpoints=False)
+
+
+class WeightedFeatureTreeClassifier(C45Classifier):
+    """One tree of Random Feature Weights: C4.5 with a random preference among the columns.
+
+    The tree draws a weight ``u ** exponent`` per column, u uniform on (0, 1), and every node takes the test
+    with the best weight times gain ratio. Use it as the member of any ensemble.
+
+    Parameters
+    ----------
+    exponent : float, default=1
+        The thesis's *p*. Larger values make the weights more uneven; 0 makes them all 1.
+    pruned, binary_splits, confidence, min_leaf_weight, subtree_raising, categorical_features
+        As in :class:`C45Classifier`.
+    random_state : int, RandomState instance or None, default=None
+        Controls the weights.
+
+    Attributes
+    ----------
+    feature_weights_ : ndarray
+        The weight of each column that the tree was given.
+
+    Notes
+    -----
+    C4.5's rule that a test must have at least average gain is dropped. The thesis does not say so, but only
+    this reading gives its accuracies.
+
+    References
+    ----------
+    J. Maudes, PhD thesis, Universidad de Burgos, 2010, chapter 5.
+
+    Examples
+    --------
+    >>> tree = WeightedFeatureTreeClassifier(random_state=0).fit([[0, 1], [1, 0]] * 2, [0, 1] * 2)
+    >>> tree.feature_weights_.round(2)
+    array([0.64, 0.27])
+    """
+
+    _average_gain_filter: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        *,
+        exponent: float = 1,
+        pruned: bool = True,
+        binary_splits: bool = False,
+        confidence: float = 0.25,
+        min_leaf_weight: float = 2,
+        subtree_raising: bool = True,
+        categorical_features: CategoricalFeatures = "from_dtype",
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(
+            pruned=pruned,
+            binary_splits=binary_splits,
+            confidence=confidence,
+            min_leaf_weight=min_leaf_weight,
+            subtree_raising=subtree_raising,
+            categorical_features=categorical_features,
+        )
+        self.exponent = exponent
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_number(self.exponent, "exponent", min_val=0)
+
+    def _column_weights(self, view: View, seed: int) -> Floats:
+        self.feature_weights_ = self._uniforms(view, seed) ** float(self.exponent)
+        return self.feature_weights_
+
+    def _uniforms(self, view: View, seed: int) -> Floats:
+        return np.random.default_rng(seed).random(len(view.columns))

@@ -1,0 +1,953 @@
+"""The compiled loops that grow and prune every tree. They call each other, so they share one file.
+
+Columns arrive rank-coded, so a node orders its rows by counting, in time linear in their number. A node's
+rows are a slice of one pool, which is rearranged in place as [branch 0 | branch 1 | ... | missing].
+Only branches that receive rows get a node, so a column with a distinct value on every row stays cheap.
+The rules, with their tolerances and ties, are set out in docs/trees.md.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from committee.preprocessing.table import Floats, Indices, Ranks
+
+EPS = 1e-6
+LEAF = -1
+#: Columns of the node array. CUT is the last rank that goes left, or the value that a binary split tests.
+#: The children are consecutive nodes in order of BRANCH, which says which outcome of the parent each takes.
+COLUMN, CUT, FIRST_CHILD, N_CHILDREN, BRANCH = range(5)
+#: Columns of the measure array; the class sizes follow from CLASS_SIZES on.
+THRESHOLD, SHARE, SIZE, CLASS_SIZES = range(4)
+# Columns of a stack frame: the rows known to go to the node, the rows it takes a share of, the free pool.
+_NODE, _START, _END, _GAPS_START, _GAPS_END, _TOP, _CHILDREN_DONE = range(7)
+
+Unsigned = NDArray[np.uint32]
+
+
+class Rules(NamedTuple):
+    """How a node chooses its test."""
+
+    min_leaf: float
+    binary_splits: bool
+    average_gain_filter: bool
+    #: Columns that a random tree draws at each node; 0 for C4.5.
+    n_drawn: int
+    max_depth: int
+
+
+class Pruning(NamedTuple):
+    confidence: float
+    #: The normal quantile of 1 - confidence.
+    z: float
+    subtree_raising: bool
+    binary_splits: bool
+
+
+class _Buffers(NamedTuple):
+    """Work space for ordering rows. ``tally``, ``marks`` and ``mark_groups`` are all zero between uses."""
+
+    keys: Unsigned
+    sorted_keys: Unsigned
+    sorted_items: Unsigned
+    sorted_weights: Floats
+    tally: Unsigned
+    marks: NDArray[np.uint64]
+    mark_groups: NDArray[np.uint64]
+
+
+class _Search(NamedTuple):
+    """Work space for choosing a test. Classes are renumbered to those present at the node."""
+
+    classes: Unsigned
+    renumbered: Unsigned
+    sizes: Floats
+    known: Floats
+    left: Floats
+    terms: Floats
+    histogram: Floats
+    whole_phi: Floats
+    gains: Floats
+    scores: Floats
+    cuts: Indices
+
+
+# Reference counting costs more than the small loops themselves, and none of them allocates.
+_loop = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+_step = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
+_driver = njit(cache=True, nogil=True, error_model="numpy")
+# An unsigned index spares the test for a negative one.
+_at = np.uint64
+
+_CENTRES = 1 + (np.arange(256) + 0.5) / 256
+_RECIPROCALS, _LOGARITHMS = 1 / _CENTRES, np.log2(_CENTRES)
+_SERIES = tuple((-1) ** term / (term + 1) / np.log(2) for term in range(5))
+
+
+@_step
+def _phi(x: float) -> float:
+    # x log2 x. The exponent and a table give all but log2(1 + r), |r| < 1/512, which five terms settle to
+    # full precision at a third of the cost of a library call.
+    if x < EPS:
+        return 0.0
+    bits = np.float64(x).view(np.int64)
+    slot = _at((bits >> 44) & 255)
+    r = np.int64((bits & 0xFFFFFFFFFFFFF) | 0x3FF0000000000000).view(np.float64) * _RECIPROCALS[slot] - 1.0
+    square = r * r
+    rest = r * _SERIES[0] + square * ((_SERIES[1] + r * _SERIES[2]) + square * (_SERIES[3] + r * _SERIES[4]))
+    return x * ((((bits >> 52) - 1023) + _LOGARITHMS[slot]) + rest)
+
+
+@_step
+def _phi_of(x: float, whole: bool, table: Floats) -> float:
+    return table[_at(np.int64(x))] if whole else _phi(x)
+
+
+@_driver
+def _buffers(n_rows: int, n_keys: int) -> _Buffers:
+    return _Buffers(
+        np.empty(n_rows + 1, np.uint32),
+        np.empty(n_rows + 1, np.uint32),
+        np.empty(n_rows + 1, np.uint32),
+        np.empty(n_rows + 1, np.float64),
+        np.zeros(n_keys + 1, np.uint32),
+        np.zeros(n_keys // 64 + 1, np.uint64),
+        np.zeros(n_keys // 4096 + 1, np.uint64),
+    )
+
+
+@_driver
+def _enlarged(array: NDArray[Any], length: int) -> NDArray[Any]:
+    larger = np.empty((2 * length,) + array.shape[1:], array.dtype)
+    source, target = array.reshape(-1), larger.reshape(-1)
+    for at in range(len(source)):
+        target[at] = source[at]
+    return larger
+
+
+@_step
+def _sort(
+    codes: Indices, n_levels: int, rows: Unsigned, items: Unsigned, weights: Floats, buffers: _Buffers
+) -> None:
+    # A stable counting sort by code. Two levels of bit marks find the codes in use without visiting the rest.
+    keys, sorted_keys, sorted_items, sorted_weights, tally, marks, mark_groups = buffers
+    one = np.uint64(1)
+    for i in range(len(rows)):
+        key = np.uint32(codes[rows[i]])
+        keys[i] = key
+        tally[key] += 1
+        marks[_at(key >> 6)] |= one << _at(key & 63)
+        mark_groups[_at(key >> 12)] |= one << _at((key >> 6) & 63)
+    position = 0
+    for group in range((n_levels >> 12) + 1):
+        words, mark_groups[group] = mark_groups[group], 0
+        while words:
+            word = _at(group * 64) + trailing_zeros(words)
+            words &= words - one
+            bits, marks[word] = marks[word], 0
+            while bits:
+                level = word * _at(64) + trailing_zeros(bits)
+                bits &= bits - one
+                tally[level], position = position, position + np.int64(tally[level])
+    for i in range(len(rows)):
+        key = keys[i]
+        place = tally[key]
+        tally[key] = place + 1
+        sorted_keys[place], sorted_items[place], sorted_weights[place] = key, items[i], weights[i]
+    for i in range(len(rows)):
+        tally[keys[i]] = 0
+
+
+@_step
+def _count(
+    codes: Indices,
+    n_levels: int,
+    rows: Unsigned,
+    weights: Floats,
+    n_present: int,
+    search: _Search,
+    buffers: _Buffers,
+) -> int:
+    # Like _sort, for a column with few levels: one entry per (level, class), however many rows share it.
+    histogram, classes = search.histogram, search.classes
+    for i in range(len(rows)):
+        histogram[_at(np.uint32(codes[rows[i]]) * n_present + classes[i])] += weights[i]
+    n_entries, cell = 0, 0
+    for level in range(n_levels + 1):
+        for label in range(n_present):
+            size, histogram[_at(cell)] = histogram[_at(cell)], 0.0
+            buffers.sorted_keys[_at(n_entries)] = level
+            buffers.sorted_items[_at(n_entries)] = label
+            buffers.sorted_weights[_at(n_entries)] = size
+            n_entries += size > 0
+            cell += 1
+    return n_entries
+
+
+@_step
+def _best_cut(
+    levels: Floats,
+    n_entries: int,
+    known: float,
+    min_side: float,
+    min_gap: float,
+    margin: float,
+    whole: bool,
+    n_present: int,
+    search: _Search,
+    buffers: _Buffers,
+) -> tuple[float, float, int, int]:
+    # Move the entries to the left one by one; only the moved class's term of the entropy changes.
+    # Returns the information, the left size, the last entry on the left and the number of allowed cuts.
+    keys, labels, weights = buffers.sorted_keys, buffers.sorted_items, buffers.sorted_weights
+    table, left, terms, totals = search.whole_phi, search.left, search.terms, search.known
+    for label in range(n_present):
+        left[label], terms[label] = 0.0, _phi_of(totals[label], whole, table)
+    information_base = _phi_of(known, whole, table)
+    best, best_left, best_entry, n_cuts, size = 0.0, 0.0, -1, 0, 0.0
+    for entry in range(n_entries - 1):
+        label, weight = labels[entry], weights[entry]
+        size += weight
+        if known - size <= min_side:
+            break
+        moved = left[label] + weight
+        term = _phi_of(moved, whole, table) + _phi_of(totals[label] - moved, whole, table)
+        information_base += term - terms[label]
+        left[label], terms[label] = moved, term
+        if size > min_side and levels[keys[entry]] + min_gap < levels[keys[entry + 1]]:
+            n_cuts += 1
+            information = information_base - _phi_of(size, whole, table) - _phi_of(known - size, whole, table)
+            if information > best + margin:
+                best, best_left, best_entry = information, size, entry
+    return best, best_left, best_entry, n_cuts
+
+
+@_step
+def _best_nominal(
+    n_entries: int,
+    known: float,
+    gaps_term: float,
+    rules: Rules,
+    whole: bool,
+    n_present: int,
+    search: _Search,
+    buffers: _Buffers,
+) -> tuple[float, float, int]:
+    # Returns the information (-1 if the column offers no test), the split information, and the value tested.
+    keys, labels, weights = buffers.sorted_keys, buffers.sorted_items, buffers.sorted_weights
+    table, left, totals = search.whole_phi, search.left, search.known
+    known_term, class_terms = _phi_of(known, whole, table), 0.0
+    for label in range(n_present):
+        left[label] = 0.0
+        class_terms += _phi_of(totals[label], whole, table)
+    cell_terms, branch_terms, n_large, first, size = 0.0, 0.0, 0, 0, 0.0
+    best, best_split, best_ratio, best_value = -1.0, 0.0, -1.0, 0
+    for entry in range(n_entries):
+        left[labels[entry]] += weights[entry]
+        size += weights[entry]
+        if entry + 1 < n_entries and keys[entry + 1] == keys[entry]:
+            continue
+        inside, outside = 0.0, 0.0
+        for same in range(first, entry + 1):
+            label = labels[_at(same)]
+            inside += _phi_of(left[label], whole, table)
+            if rules.binary_splits:
+                outside += _phi_of(totals[label] - left[label], whole, table)
+                outside -= _phi_of(totals[label], whole, table)
+            left[label] = 0.0
+        branch_term = _phi_of(size, whole, table)
+        cell_terms += inside
+        branch_terms += branch_term
+        n_large += size > rules.min_leaf - EPS
+        if rules.binary_splits and min(size, known - size) > rules.min_leaf - EPS:
+            sides = branch_term + _phi_of(known - size, whole, table)
+            information, split = max(known_term - sides + inside + outside, 0.0), gaps_term - sides
+            ratio = _ratio(information, split)
+            if ratio > best_ratio + EPS:
+                best, best_split, best_ratio, best_value = information, split, ratio, keys[entry]
+        first, size = entry + 1, 0.0
+    if not rules.binary_splits and n_large >= 2:
+        best = max(known_term - class_terms - branch_terms + cell_terms, 0.0)
+        best_split = gaps_term - branch_terms
+    return best, best_split, best_value
+
+
+@_step
+def _ratio(information: float, split: float) -> float:
+    return information / split if information >= EPS and split >= EPS else 0.0
+
+
+@_loop
+def _completed_information(
+    n_entries: int,
+    last_left: int,
+    size: float,
+    known: float,
+    n_present: int,
+    search: _Search,
+    buffers: _Buffers,
+) -> float:
+    # The random tree's measure: spread the missing rows over the branches, then take the plain information.
+    # A numeric test passes its last entry on the left, and a nominal one -1.
+    keys, left = buffers.sorted_keys, search.left
+    information, branch = _phi(size), 0.0
+    for label in range(n_present):
+        information -= _phi(search.sizes[label])
+        left[label] = 0.0
+    for entry in range(n_entries):
+        left[buffers.sorted_items[entry]] += buffers.sorted_weights[entry]
+        branch += buffers.sorted_weights[entry]
+        if entry + 1 == n_entries or entry == last_left or (last_left < 0 and keys[entry + 1] != keys[entry]):
+            information -= _phi(branch * size / known)
+            for label in range(n_present):
+                information += _phi(
+                    left[label] + (search.sizes[label] - search.known[label]) * branch / known
+                )
+                left[label] = 0.0
+            branch = 0.0
+    return information
+
+
+@_step
+def _known_rows(codes: Indices, missing: int, rows: Unsigned, copies: Indices, enough: float) -> int:
+    n_known = 0
+    for row in rows:
+        if codes[row] != missing:
+            n_known += copies[row]
+            if n_known > enough:
+                break
+    return n_known
+
+
+@_step
+def _below(state: NDArray[np.uint64], bound: int) -> int:
+    # SplitMix64 (Steele, Lea and Flood, 2014): the draws a tree needs are not known in advance.
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    mixed = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
+
+
+@_loop
+def _choose_test(
+    ranks: Ranks,
+    n_values: Indices,
+    labels: Indices,
+    copies: Indices,
+    rows: Unsigned,
+    weights: Floats,
+    measures: Floats,
+    columns: Indices,
+    column_weights: Floats,
+    averaged: NDArray[np.bool_],
+    order: Indices,
+    rules: Rules,
+    state: NDArray[np.uint64],
+    search: _Search,
+    buffers: _Buffers,
+) -> int:
+    # Returns the chosen position in `columns`, or LEAF. Its cut is left in search.cuts.
+    size, n_classes, n_rows = measures[SIZE], len(measures) - CLASS_SIZES, len(rows)
+    gains, scores, table = search.gains, search.scores, search.whole_phi
+    n_present = 0
+    for label in range(n_classes):
+        search.renumbered[label] = 0  # a class whose rows all weigh 0 may be counted as any other
+        if measures[CLASS_SIZES + label] > 0:
+            search.renumbered[label], search.sizes[n_present] = n_present, measures[CLASS_SIZES + label]
+            n_present += 1
+    whole, weightless = size < len(table), False
+    for i in range(n_rows):
+        search.classes[i] = search.renumbered[np.uint32(labels[rows[i]])]
+        whole &= weights[i] == np.floor(weights[i])
+        weightless |= weights[i] == 0
+    size_term = _phi_of(size, whole, table)
+    for position in range(len(columns)):
+        gains[position], scores[position] = -1.0, 0.0
+
+    gain_sum, n_averaged, best_score = 0.0, 0, 0.0
+    for turn in range(len(columns)):
+        if rules.n_drawn:
+            if turn >= rules.n_drawn and best_score > EPS:
+                break
+            drawn = turn + _below(state, len(columns) - turn)
+            order[turn], order[drawn] = order[drawn], order[turn]
+        position = order[turn]
+        # No ratio exceeds 1 and `order` is by falling weight, so no later column can win or tie.
+        if n_averaged and not rules.average_gain_filter:  # noqa: SIM102
+            if column_weights[position] < best_score - len(columns) * EPS:
+                break
+        column = columns[position]
+        codes, n_levels = ranks.codes[column], np.int64(ranks.n_levels[column])
+        # A row of weight 0 still marks a cut, which a histogram of weights would not show.
+        if (n_levels + 1) * n_present <= 3 * n_rows + 16 and not weightless:
+            n_entries = _count(codes, n_levels, rows, weights, n_present, search, buffers)
+        else:
+            _sort(codes, n_levels, rows, search.classes, weights, buffers)
+            n_entries = n_rows
+        keys, gaps = buffers.sorted_keys, 0.0
+        for label in range(n_present):
+            search.known[label] = search.sizes[label]
+        while n_entries and keys[n_entries - 1] == n_levels:
+            n_entries -= 1
+            search.known[buffers.sorted_items[n_entries]] -= buffers.sorted_weights[n_entries]
+            gaps += buffers.sorted_weights[n_entries]
+        known = size - gaps
+        if n_entries == 0 or keys[0] == keys[n_entries - 1] or known < EPS:
+            continue
+        gaps_term, last_left = size_term - _phi_of(gaps, whole, table), -1
+
+        if n_values[column]:
+            information, split, search.cuts[position, 0] = _best_nominal(
+                n_entries, known, gaps_term, rules, whole, n_present, search, buffers
+            )
+            if information < 0:
+                continue
+        else:
+            side, min_gap = 0.1 * known / n_classes, 1e-5
+            side = rules.min_leaf if side < rules.min_leaf + EPS else min(side, 25.0)
+            if rules.n_drawn:
+                side, min_gap = 0.0, 0.0
+            levels = ranks.levels[ranks.starts[column] :]
+            information, left, last_left, n_cuts = _best_cut(
+                levels, n_entries, known, side - EPS, min_gap, EPS * size, whole, n_present, search, buffers
+            )
+            if last_left < 0:
+                continue
+            search.cuts[position, 0], search.cuts[position, 1] = keys[last_left], keys[last_left + 1]
+            split = gaps_term - _phi_of(left, whole, table) - _phi_of(known - left, whole, table)
+            if not rules.n_drawn:
+                information -= _phi(float(n_cuts)) / n_cuts
+                if information < EPS * size:
+                    continue
+                if _known_rows(codes, n_levels, rows, copies, 2 * side) <= 2 * side - EPS:
+                    continue
+
+        if rules.n_drawn:
+            if gaps > 0:
+                information = _completed_information(
+                    n_entries, last_left, size, known, n_present, search, buffers
+                )
+            scores[position] = information / size
+        else:
+            gains[position] = information / size
+            scores[position] = column_weights[position] * _ratio(information, split)
+            if averaged[position]:
+                gain_sum += gains[position]
+                n_averaged += 1
+        best_score = max(best_score, scores[position])
+
+    if n_averaged == 0 and not rules.n_drawn:
+        return LEAF
+    least_gain = gain_sum / n_averaged - 1e-3 if rules.average_gain_filter else -1.0
+    chosen, best_score = LEAF, 0.0
+    for position in range(len(columns)):
+        if gains[position] >= least_gain and scores[position] > best_score + EPS:
+            chosen, best_score = position, scores[position]
+    return chosen
+
+
+@_loop
+def _divide(
+    ranks: Ranks,
+    n_values: Indices,
+    binary_splits: bool,
+    test: Indices,
+    rows: Unsigned,
+    weights: Floats,
+    branches: NDArray[np.int64],
+    shares: Floats,
+    buffers: _Buffers,
+) -> tuple[int, int]:
+    # Rearrange the rows by branch. Fills `branches` with (outcome, start, end) and `shares`, leaving out the
+    # branches of zero size. Returns how many there are, and where the rows with a missing value start.
+    codes, missing, cut = ranks.codes[test[COLUMN]], np.int64(ranks.n_levels[test[COLUMN]]), test[CUT]
+    nominal, n_rows, n_branches, n_known = n_values[test[COLUMN]] > 0, len(rows), 0, 0
+    held_rows, held_weights = buffers.sorted_items, buffers.sorted_weights
+    if nominal and not binary_splits:
+        _sort(codes, missing, rows, rows, weights, buffers)
+        keys = buffers.sorted_keys
+        for i in range(n_rows):
+            rows[i], weights[i] = held_rows[i], held_weights[i]
+            if keys[i] != missing and (i + 1 == n_rows or keys[i + 1] != keys[i]):
+                branches[n_branches, 0], branches[n_branches, 1], branches[n_branches, 2] = (
+                    keys[i],
+                    n_known,
+                    i + 1,
+                )
+                n_branches, n_known = n_branches + 1, i + 1
+    else:
+        lowest, n_left, n_right, n_gaps = (cut if nominal else 0), 0, 0, 0
+        for i in range(n_rows):
+            row, weight = rows[i], weights[i]
+            if codes[row] == missing:
+                n_gaps += 1
+                held_rows[n_rows + 1 - n_gaps], held_weights[n_rows + 1 - n_gaps] = row, weight
+                continue
+            # Write to both sides and advance one: a branch here could not be predicted.
+            goes_left = (codes[row] <= cut) & (codes[row] >= lowest)
+            rows[_at(n_left)], weights[_at(n_left)] = row, weight
+            held_rows[_at(n_right)], held_weights[_at(n_right)] = row, weight
+            n_left += goes_left
+            n_right += 1 - goes_left
+        n_branches, n_known = 2, n_left + n_right
+        for i in range(n_right):
+            rows[_at(n_left + i)], weights[_at(n_left + i)] = held_rows[i], held_weights[i]
+        for i in range(n_gaps):
+            rows[n_known + i], weights[n_known + i] = held_rows[n_rows - i], held_weights[n_rows - i]
+        branches[0, 0], branches[0, 1], branches[0, 2] = 0, 0, n_left
+        branches[1, 0], branches[1, 1], branches[1, 2] = 1, n_left, n_known
+
+    known, gaps, n_kept = 0.0, 0.0, 0
+    for branch in range(n_branches):
+        size = 0.0
+        for i in range(branches[branch, 1], branches[branch, 2]):
+            size += weights[_at(i)]
+        shares[branch] = size
+        known += size
+    for i in range(n_known, n_rows):
+        gaps += weights[i]
+    for branch in range(n_branches):
+        if shares[branch] > 0 and shares[branch] * (1 + gaps / known) >= EPS:
+            shares[n_kept] = shares[branch] / known
+            for part in range(3):
+                branches[n_kept, part] = branches[branch, part]
+            n_kept += 1
+    return n_kept, n_known
+
+
+@_step
+def _push(
+    frame: NDArray[np.int64], node: int, start: int, end: int, gaps_start: int, gaps_end: int, top: int
+) -> None:
+    frame[_NODE], frame[_START], frame[_END], frame[_CHILDREN_DONE] = node, start, end, 0
+    frame[_GAPS_START], frame[_GAPS_END], frame[_TOP] = gaps_start, gaps_end, top
+
+
+@_loop
+def _gather(frame: NDArray[np.int64], share: float, rows: Unsigned, weights: Floats) -> None:
+    # Give the frame its share of the parent's missing rows, in a copy at the top of the pool.
+    if frame[_GAPS_END] > frame[_GAPS_START] and share > EPS:
+        top = frame[_TOP]
+        for i in range(frame[_START], frame[_END]):
+            rows[top], weights[top] = rows[i], weights[i]
+            top += 1
+        for i in range(frame[_GAPS_START], frame[_GAPS_END]):
+            rows[top], weights[top] = rows[i], weights[i] * share
+            top += 1
+        _push(frame, frame[_NODE], frame[_TOP], top, 0, 0, top)
+
+
+@_loop
+def _weigh(labels: Indices, rows: Unsigned, weights: Floats, measures: Floats) -> None:
+    for at in range(SIZE, len(measures)):
+        measures[at] = 0.0
+    for i in range(len(rows)):
+        measures[_at(CLASS_SIZES + labels[rows[i]])] += weights[i]
+    for at in range(CLASS_SIZES, len(measures)):
+        measures[SIZE] += measures[at]
+
+
+@_step
+def _training_error(measures: Floats) -> float:
+    largest = 0.0
+    for at in range(CLASS_SIZES, len(measures)):
+        largest = max(largest, measures[at])
+    return measures[SIZE] - largest
+
+
+@_loop
+def _place_threshold(levels: Floats, in_bag: NDArray[np.bool_], below: int, above: int) -> tuple[int, float]:
+    # C4.5's threshold is the largest training value up to the midpoint. Returns the last rank that goes left.
+    midpoint, low, high = levels[below] / 2 + levels[above] / 2, below, above
+    while high - low > 1:
+        middle = (low + high) // 2
+        if levels[middle] - midpoint < EPS:
+            low = middle
+        else:
+            high = middle
+    while not in_bag[low]:
+        low -= 1
+    return low, levels[low]
+
+
+@_loop
+def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
+    for at in range(len(source)):
+        target[at] = source[at]
+
+
+@_driver
+def _compacted(nodes: Indices, measures: Floats, n_nodes: int) -> tuple[Indices, Floats]:
+    # Keep the nodes that the root still reaches, breadth first.
+    kept, n_kept, at = np.zeros(n_nodes, np.int32), 1, 0
+    while at < n_kept:
+        for child in range(nodes[kept[at], N_CHILDREN]):
+            kept[n_kept] = nodes[kept[at], FIRST_CHILD] + child
+            n_kept += 1
+        at += 1
+    new_nodes, new_measures = (
+        np.empty((n_kept, 5), np.int32),
+        np.empty((n_kept, measures.shape[1]), np.float64),
+    )
+    first_child = 1
+    for at in range(n_kept):
+        _copy(nodes[kept[at]], new_nodes[at])
+        _copy(measures[kept[at]], new_measures[at])
+        new_nodes[at, FIRST_CHILD] = first_child
+        first_child += new_nodes[at, N_CHILDREN]
+    return new_nodes, new_measures
+
+
+@_step
+def _make_leaf(node: Indices) -> None:
+    node[COLUMN], node[CUT], node[FIRST_CHILD], node[N_CHILDREN] = LEAF, 0, 0, 0
+
+
+@_loop
+def _collapse(nodes: Indices, measures: Floats, errors: Floats) -> None:
+    # Children come after their parents, so a backward pass has each subtree's error when it needs it.
+    for node in range(len(errors) - 1, -1, -1):
+        own, below = _training_error(measures[node]), 0.0
+        for child in range(nodes[node, N_CHILDREN]):
+            below += errors[nodes[node, FIRST_CHILD] + child]
+        errors[node] = below if nodes[node, N_CHILDREN] else own
+        if errors[node] >= own - 1e-3:
+            _make_leaf(nodes[node])
+
+
+@_driver
+def _pool(view_rows: Indices, view_weights: Floats) -> tuple[Unsigned, Floats]:
+    rows, weights = np.empty(3 * len(view_rows), np.uint32), np.empty(3 * len(view_rows), np.float64)
+    for i in range(len(view_rows)):
+        rows[i], weights[i] = view_rows[i], view_weights[i]
+    return rows, weights
+
+
+@_loop
+def _most_levels(ranks: Ranks) -> int:
+    most = 0
+    for n_levels in ranks.n_levels:
+        most = max(most, n_levels)
+    return most
+
+
+@_driver
+def grow(
+    ranks: Ranks,
+    n_values: Indices,
+    labels: Indices,
+    n_classes: int,
+    view_rows: Indices,
+    view_counts: Indices,
+    view_weights: Floats,
+    columns: Indices,
+    column_weights: Floats,
+    order: Indices,
+    rules: Rules,
+    seed: int,
+) -> tuple[Indices, Floats]:
+    """Grow a tree, and collapse it unless it is random. ``order`` lists positions by falling column weight."""
+    n_rows, n_columns = len(view_rows), len(columns)
+    rows, weights = _pool(view_rows, view_weights)
+    copies, n_copies = np.zeros(len(labels), np.int32), 0
+    for i in range(n_rows):
+        copies[view_rows[i]] = view_counts[i]
+        n_copies += view_counts[i]
+    averaged, n_few_valued = np.zeros(n_columns, np.bool_), 0
+    for position in range(n_columns):
+        averaged[position] = n_values[columns[position]] <= 0.3 * n_copies - EPS
+        n_few_valued += averaged[position]
+    for position in range(n_columns):
+        averaged[position] |= n_few_valued == 0
+
+    buffers = _buffers(n_rows, _most_levels(ranks))
+    search = _Search(
+        np.empty(n_rows, np.uint32),
+        np.empty(n_classes, np.uint32),
+        np.empty(n_classes, np.float64),
+        np.empty(n_classes, np.float64),
+        np.empty(n_classes, np.float64),
+        np.empty(n_classes, np.float64),
+        np.zeros(3 * n_rows + 16, np.float64),
+        np.empty(n_copies + 1, np.float64),
+        np.empty(n_columns, np.float64),
+        np.empty(n_columns, np.float64),
+        np.empty((n_columns, 2), np.int32),
+    )
+    for count in range(n_copies + 1):
+        search.whole_phi[count] = _phi(float(count))
+    state = np.zeros(1, np.uint64)
+    state[0] = seed
+    in_bag, bag_marked = np.zeros(len(ranks.levels), np.bool_), np.zeros(n_columns, np.bool_)
+    branches, shares = np.empty((n_rows + 2, 3), np.int64), np.empty(n_rows + 2, np.float64)
+
+    nodes, measures = np.empty((64, 5), np.int32), np.empty((64, CLASS_SIZES + n_classes), np.float64)
+    stack = np.empty((64, 7), np.int64)
+    # Until a node is grown, its CUT holds its depth.
+    nodes[0, BRANCH], nodes[0, CUT], measures[0, SHARE] = 0, 0, 1.0
+    _push(stack[0], 0, 0, n_rows, 0, 0, n_rows)
+    n_nodes, n_frames = 1, 1
+    while n_frames:
+        n_frames -= 1
+        node = stack[n_frames, _NODE]
+        if stack[n_frames, _TOP] + n_rows > len(rows):
+            rows, weights = _enlarged(rows, len(rows)), _enlarged(weights, len(rows))
+        _gather(stack[n_frames], measures[node, SHARE], rows, weights)
+        start, end, top = stack[n_frames, _START], stack[n_frames, _END], stack[n_frames, _TOP]
+        _weigh(labels, rows[start:end], weights[start:end], measures[node])
+        depth, measures[node, THRESHOLD] = nodes[node, CUT], 0.0
+        _make_leaf(nodes[node])
+        too_small = measures[node, SIZE] <= (2.0 if rules.n_drawn else 2 * rules.min_leaf) - EPS
+        if too_small or _training_error(measures[node]) < EPS or depth == rules.max_depth:
+            continue
+        position = _choose_test(
+            ranks, n_values, labels, copies, rows[start:end], weights[start:end], measures[node],
+            columns, column_weights, averaged, order, rules, state, search, buffers,
+        )  # fmt: skip
+        if position == LEAF:
+            continue
+        column, below, above = columns[position], search.cuts[position, 0], search.cuts[position, 1]
+        nodes[node, COLUMN], nodes[node, CUT] = column, below
+        if n_values[column] == 0:
+            first = ranks.starts[column]
+            if rules.n_drawn:
+                low, high = ranks.levels[first + below], ranks.levels[first + above]
+                measures[node, THRESHOLD] = low / 2 + high / 2 if low / 2 + high / 2 > low else high
+            else:
+                if not bag_marked[position]:
+                    bag_marked[position] = True
+                    for row in view_rows:
+                        if ranks.codes[column, row] != ranks.n_levels[column]:
+                            in_bag[first + ranks.codes[column, row]] = True
+                nodes[node, CUT], measures[node, THRESHOLD] = _place_threshold(
+                    ranks.levels[first:], in_bag[first:], np.int64(below), np.int64(above)
+                )
+        n_branches, n_known = _divide(
+            ranks, n_values, rules.binary_splits, nodes[node], rows[start:end], weights[start:end],
+            branches, shares, buffers,
+        )  # fmt: skip
+        if n_branches < 2:
+            _make_leaf(nodes[node])
+            continue
+        if n_nodes + n_branches > len(nodes):
+            nodes, measures = (
+                _enlarged(nodes, n_nodes + n_branches),
+                _enlarged(measures, n_nodes + n_branches),
+            )
+        if n_frames + n_branches > len(stack):
+            stack = _enlarged(stack, n_frames + n_branches)
+        nodes[node, FIRST_CHILD], nodes[node, N_CHILDREN] = n_nodes, n_branches
+        for branch in range(n_branches):
+            nodes[n_nodes, BRANCH], nodes[n_nodes, CUT] = branches[branch, 0], depth + 1
+            measures[n_nodes, SHARE] = shares[branch]
+            first, last = start + branches[branch, 1], start + branches[branch, 2]
+            _push(stack[n_frames], n_nodes, first, last, start + n_known, end, top)
+            n_nodes, n_frames = n_nodes + 1, n_frames + 1
+    if not rules.n_drawn:
+        _collapse(nodes, measures, np.empty(n_nodes, np.float64))
+    return _compacted(nodes, measures, n_nodes)
+
+
+@_step
+def _upper_error(size: float, error: float, z: float) -> float:
+    if error + 0.5 >= size:
+        return max(size, error)
+    rate, spread = (error + 0.5) / size, z * z / size
+    return size * (rate + spread / 2 + z * np.sqrt((rate * (1 - rate) + spread / 4) / size)) / (1 + spread)
+
+
+@_loop
+def estimated_error(measures: Floats, pruning: Pruning) -> float:
+    """C4.5's pessimistic estimate of the errors of a leaf with these measures."""
+    size, error = measures[SIZE], _training_error(measures)
+    if size < EPS:
+        return 0.0
+    if error >= 1:
+        return _upper_error(size, error, pruning.z)
+    # The normal approximation fails below one error: interpolate from the exact bound for none.
+    if_none = size * (1 - pruning.confidence ** (1 / size))
+    return error + if_none + error * (_upper_error(size, 1.0, pruning.z) - 1 - if_none)
+
+
+@_step
+def _child(nodes: Indices, node: int, outcome: int) -> int:
+    low = np.int64(nodes[node, FIRST_CHILD])
+    high = low + nodes[node, N_CHILDREN]
+    while low < high:
+        middle = (low + high) // 2
+        if nodes[middle, BRANCH] == outcome:
+            return middle
+        low, high = (middle + 1, high) if nodes[middle, BRANCH] < outcome else (low, middle)
+    return LEAF
+
+
+@_driver
+def _raised_error(
+    ranks: Ranks,
+    n_values: Indices,
+    labels: Indices,
+    nodes: Indices,
+    measures: Floats,
+    errors: Floats,
+    root: int,
+    rows: Unsigned,
+    weights: Floats,
+    n_rows: int,
+    adding: bool,
+    pruning: Pruning,
+    branches: NDArray[np.int64],
+    shares: Floats,
+    buffers: _Buffers,
+) -> float:
+    # The estimated error of a subtree if it were given the first n_rows of the pool. Without missing values
+    # its own rows would go where they are now, so the caller passes only the others and sets `adding`.
+    stack, stack_shares = np.empty((32, 7), np.int64), np.zeros(32, np.float64)
+    leaf = np.empty(measures.shape[1], np.float64)
+    _push(stack[0], root, 0, n_rows, 0, 0, n_rows)
+    total, n_frames = errors[root] if adding else 0.0, 1
+    while n_frames:
+        n_frames -= 1
+        node = stack[n_frames, _NODE]
+        if stack[n_frames, _TOP] + n_rows > len(rows):
+            rows, weights = _enlarged(rows, len(rows)), _enlarged(weights, len(rows))
+        _gather(stack[n_frames], stack_shares[n_frames], rows, weights)
+        start, end, top = stack[n_frames, _START], stack[n_frames, _END], stack[n_frames, _TOP]
+        n_branches, n_known = 0, 0
+        if node != LEAF and nodes[node, N_CHILDREN]:
+            n_branches, n_known = _divide(
+                ranks, n_values, pruning.binary_splits, nodes[node], rows[start:end], weights[start:end],
+                branches, shares, buffers,
+            )  # fmt: skip
+        if n_branches == 0:
+            _weigh(labels, rows[start:end], weights[start:end], leaf)
+            if adding and node != LEAF:
+                if nodes[node, N_CHILDREN]:
+                    continue  # the added rows weigh nothing
+                for at in range(SIZE, len(leaf)):
+                    leaf[at] += measures[node, at]
+                total -= errors[node]
+            total += estimated_error(leaf, pruning)
+        if n_frames + n_branches > len(stack):
+            stack = _enlarged(stack, n_frames + n_branches)
+            stack_shares = _enlarged(stack_shares, n_frames + n_branches)
+        for branch in range(n_branches):
+            first, last = start + branches[branch, 1], start + branches[branch, 2]
+            child = _child(nodes, node, branches[branch, 0])
+            _push(stack[n_frames], child, first, last, start + n_known, end, top)
+            stack_shares[n_frames] = shares[branch]
+            n_frames += 1
+    return total
+
+
+@_driver
+def prune(
+    ranks: Ranks,
+    n_values: Indices,
+    labels: Indices,
+    view_rows: Indices,
+    view_weights: Floats,
+    grown_nodes: Indices,
+    grown_measures: Floats,
+    pruning: Pruning,
+) -> tuple[Indices, Floats]:
+    """Error-based pruning with subtree raising, of a copy of a tree grown on these rows."""
+    n_rows, n_nodes = len(view_rows), len(grown_nodes)
+    nodes, measures = _enlarged(grown_nodes, n_nodes), _enlarged(grown_measures, n_nodes)
+    errors, spans = np.empty(len(nodes), np.float64), np.empty((len(nodes), 2), np.int64)
+    rows, weights = _pool(view_rows, view_weights)
+    trial_rows, trial_weights = _pool(view_rows, view_weights)
+    buffers = _buffers(n_rows, _most_levels(ranks))
+    branches, shares = np.empty((n_rows + 2, 3), np.int64), np.empty(n_rows + 2, np.float64)
+    complete, examined = True, np.zeros(len(n_values), np.bool_)
+    for node in range(n_nodes):
+        column = nodes[node, COLUMN]
+        if complete and column != LEAF and not examined[column]:
+            examined[column] = True
+            for code in ranks.codes[column]:
+                complete &= code != ranks.n_levels[column]
+
+    stack, n_frames = np.empty((64, 7), np.int64), 1
+    _push(stack[0], 0, 0, n_rows, 0, 0, n_rows)
+    while n_frames:
+        frame = n_frames - 1
+        node = stack[frame, _NODE]
+        if stack[frame, _TOP] + n_rows > len(rows):
+            rows, weights = _enlarged(rows, len(rows)), _enlarged(weights, len(rows))
+        _gather(stack[frame], measures[node, SHARE], rows, weights)
+        start, end, top = stack[frame, _START], stack[frame, _END], stack[frame, _TOP]
+
+        if not stack[frame, _CHILDREN_DONE]:
+            _weigh(labels, rows[start:end], weights[start:end], measures[node])
+            spans[node, 0], spans[node, 1] = start, end
+            n_branches, n_known = 0, 0
+            if nodes[node, N_CHILDREN]:
+                n_branches, n_known = _divide(
+                    ranks, n_values, pruning.binary_splits, nodes[node], rows[start:end], weights[start:end],
+                    branches, shares, buffers,
+                )  # fmt: skip
+            if n_branches == 0:
+                _make_leaf(nodes[node])
+                errors[node] = estimated_error(measures[node], pruning)
+                n_frames -= 1
+                continue
+            same_children = n_branches == nodes[node, N_CHILDREN]
+            for branch in range(n_branches if same_children else 0):
+                same_children &= nodes[nodes[node, FIRST_CHILD] + branch, BRANCH] == branches[branch, 0]
+            if not same_children:
+                # A raised subtree has met rows for branches that were empty.
+                needed = n_nodes + n_branches
+                if needed > len(nodes):
+                    nodes, measures = _enlarged(nodes, needed), _enlarged(measures, needed)
+                    errors, spans = _enlarged(errors, needed), _enlarged(spans, needed)
+                for branch in range(n_branches):
+                    old, new = _child(nodes, node, branches[branch, 0]), n_nodes + branch
+                    _make_leaf(nodes[new])
+                    nodes[new, BRANCH], measures[new, THRESHOLD] = branches[branch, 0], 0.0
+                    if old != LEAF:
+                        _copy(nodes[old], nodes[new])
+                        measures[new, THRESHOLD] = measures[old, THRESHOLD]
+                nodes[node, FIRST_CHILD], nodes[node, N_CHILDREN], n_nodes = n_nodes, n_branches, needed
+            if n_frames + n_branches > len(stack):
+                stack = _enlarged(stack, n_frames + n_branches)
+            stack[frame, _CHILDREN_DONE] = 1
+            for branch in range(n_branches):
+                child = np.int64(nodes[node, FIRST_CHILD] + branch)
+                measures[child, SHARE] = shares[branch]
+                first, last = start + branches[branch, 1], start + branches[branch, 2]
+                _push(stack[n_frames], child, first, last, start + n_known, end, top)
+                n_frames += 1
+            continue
+
+        as_leaf, as_subtree, as_raised = estimated_error(measures[node], pruning), 0.0, np.inf
+        largest = np.int64(nodes[node, FIRST_CHILD])
+        for child in range(nodes[node, FIRST_CHILD], nodes[node, FIRST_CHILD] + nodes[node, N_CHILDREN]):
+            as_subtree += errors[child]
+            if measures[child, SIZE] > measures[largest, SIZE] - EPS:
+                largest = child
+        # Raising a leaf would only give this node as a leaf again.
+        if pruning.subtree_raising and nodes[largest, N_CHILDREN]:
+            n_sent = 0
+            own_start, own_end = (spans[largest, 0], spans[largest, 1]) if complete else (end, end)
+            for first, last in ((start, own_start), (own_end, end)):
+                for i in range(first, last):
+                    trial_rows[n_sent], trial_weights[n_sent] = rows[i], weights[i]
+                    n_sent += 1
+            as_raised = _raised_error(
+                ranks, n_values, labels, nodes, measures, errors, largest, trial_rows, trial_weights,
+                n_sent, complete, pruning, branches, shares, buffers,
+            )  # fmt: skip
+        if as_leaf < min(as_subtree, as_raised) + 0.1 + EPS:
+            _make_leaf(nodes[node])
+            errors[node] = as_leaf
+            n_frames -= 1
+        elif as_raised < as_subtree + 0.1 + EPS:
+            _copy(nodes[largest, :BRANCH], nodes[node, :BRANCH])
+            measures[node, THRESHOLD] = measures[largest, THRESHOLD]
+            stack[frame, _CHILDREN_DONE] = 0
+        else:
+            errors[node] = as_subtree
+            n_frames -= 1
+    return _compacted(nodes, measures, n_nodes)
