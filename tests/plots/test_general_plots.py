@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from committee import plots
+from committee import plots, stats
+from committee.plots import resampling
 from committee.plots.style import method_style, method_styles
 
 # Matplotlib fails to draw this if it takes it for a formula, and hides legend labels that start with "_".
@@ -65,3 +66,16 @@ def test_a_method_keeps_its_style_and_no_two_in_a_figure_look_alike():
     styles = method_styles(["Bagging(P)", "Bagging(U)", *map(str, range(30))])
     assert styles["Bagging(P)"] == method_style("Bagging")
     assert len({tuple(style.values()) for style in styles.values()}) == 32
+
+
+def test_fold_grid_marks_the_test_rows(ax):
+    resampling.fold_grid([([0, 1], [2]), ([1, 2], [0])], ax=ax)
+    assert ax.collections[0].get_array().tolist() == [[0, 0, 1], [1, 0, 0]]
+
+
+def test_histograms_mark_the_critical_values_and_the_interval(ax):
+    resampling.t_statistics({"plain": [-3, 1], "corrected": [0.5]}, 99, ax=ax)
+    result = stats.bootstrap([1, 2, 6], n_resamples=50)
+    resampling.bootstrap_histogram(result, quantity=AWKWARD, ax=ax)
+    marked = [line.get_xdata()[0] for line in ax.lines]
+    assert marked == pytest.approx([-1.984, 1.984, 3, result.low, result.high], abs=1e-3)

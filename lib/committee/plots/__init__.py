@@ -1,4 +1,4 @@
-"""Pictures of arrays, tables and fitted models. Each function takes an optional ``ax`` and returns the axes."""
+"""Pictures of arrays, tables and fitted models. Each takes an optional ``ax`` and returns the axes."""
 
 from committee.plots.comparison import critical_difference, published_against_ours
 from committee.plots.diagram import flow

@@ -12,7 +12,7 @@ from committee.plots.style import BLUE, GREY, INK, axes_or_new, method_style, me
 def critical_difference(
     scores: pd.DataFrame, *, alpha: float = 0.05, higher_is_better: bool = True, ax: Axes | None = None
 ) -> Axes:
-    """Average ranks of a datasets x methods table. A bar joins methods that Nemenyi's test cannot separate."""
+    """Average ranks of a datasets x methods table. A bar joins what Nemenyi's test cannot separate."""
     # Imported here because it loads statsmodels and seaborn, which takes a second or two.
     from scikit_posthocs import critical_difference_diagram
 
@@ -54,7 +54,7 @@ def published_against_ours(
     quantity: str = "accuracy (%)",
     ax: Axes | None = None,
 ) -> Axes:
-    """One point per row that has both numbers; agreement is the diagonal. ``by`` names a column to colour by."""
+    """One point per row that has both numbers; agreement is the diagonal. Column ``by`` gives the colour."""
     both = results.dropna(subset=[ours, published])
     ax = axes_or_new(ax, (4.6 if by is None else 6.4, 4.4))
     if by is None:

@@ -37,7 +37,7 @@ def kappa_error_points(predictions: ArrayLike, y: ArrayLike) -> NDArray[np.float
     labels, truth = np.asarray(predictions), np.asarray(y)
     if labels.ndim != 2 or truth.shape != labels.shape[1:] or truth.size == 0:
         raise ValueError(
-            f"predictions must be members x rows, and y one label per row; got {labels.shape} and {truth.shape}."
+            f"Expected members x rows predictions and one y per row; got {labels.shape} and {truth.shape}."
         )
     if pd.isna(labels).any() or pd.isna(truth).any():
         raise ValueError("Labels must not be missing.")
