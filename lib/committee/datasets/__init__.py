@@ -1,0 +1,7 @@
+"""The theses' datasets, and readers for your own files."""
+
+from committee.datasets.errors import DataError, DataWarning, DownloadError
+from committee.datasets.index import catalogue, names
+from committee.datasets.loading import at_hand, load
+
+__all__ = ["DataError", "DataWarning", "DownloadError", "at_hand", "catalogue", "load", "names"]
