@@ -1,6 +1,7 @@
 """Kappa-error clouds, and arrows that show how their centres move. Left is more diverse, up less accurate."""
 
 from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from committee.plots.style import BLUE, GREY, INK, axes_or_new, method_styles, plain
 
-Centres = pd.DataFrame | ArrayLike
+Centres: TypeAlias = pd.DataFrame | ArrayLike
 
 
 def kappa_error(clouds: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
@@ -24,9 +25,17 @@ def kappa_error(clouds: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> A
         if len(cloud):
             opacity = float(np.clip(8 / np.sqrt(len(cloud)), 0.08, 0.8))
             ax.scatter(
-                *cloud.T, s=9, alpha=opacity, linewidths=0, color=color, marker=marker, rasterized=True
+                cloud[:, 0],
+                cloud[:, 1],
+                s=9,
+                alpha=opacity,
+                linewidths=0,
+                color=color,
+                marker=marker,
+                rasterized=True,
             )
-            ax.scatter(*cloud.mean(axis=0), s=110, edgecolors="white", zorder=3, color=color, marker=marker)
+            kappa, error = cloud.mean(axis=0)
+            ax.scatter(kappa, error, s=110, edgecolors="white", zorder=3, color=color, marker=marker)
     ax.legend(keys, [plain(name) for name in points])
     ax.set(xlabel="Kappa (agreement of a pair)", ylabel="Mean error of the pair")
     return ax
@@ -83,7 +92,13 @@ def _arrows(
 ) -> Axes:
     ax = axes_or_new(ax, (5.2, 4.0))
     if len(tails):
-        shape = {"units": "inches", "width": 0.011, "headwidth": 5, "headlength": 7, "headaxislength": 6}
+        shape: dict[str, Any] = {
+            "units": "inches",
+            "width": 0.011,
+            "headwidth": 5,
+            "headlength": 7,
+            "headaxislength": 6,
+        }
         ax.quiver(
             *tails.T,
             *(heads - tails).T,

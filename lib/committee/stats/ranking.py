@@ -1,6 +1,7 @@
 """Many methods over many datasets: ranks and the tests on them (Demšar, 2006)."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from scipy import stats
 
 from committee.stats._checks import TIE_DECIMALS, check_level
 
-ScoreTable = pd.DataFrame | ArrayLike
+ScoreTable: TypeAlias = pd.DataFrame | ArrayLike
 
 
 @dataclass(frozen=True)

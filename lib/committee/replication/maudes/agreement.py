@@ -1,0 +1,107 @@
+"""How close our accuracies are to the published ones, and what is known of each miss.
+
+Only cells run at the thesis's 10×10 are judged. The tolerances were set from trial runs, before ours:
+
+- 0.01 points where the thesis's random streams were recovered: trees, k-NN, Bagging of trees, RFW;
+- 0.3 for SVMs and boosting, where rounding in a solver or a weight can flip a few labels;
+- otherwise, and on data known to differ from the thesis's, 2 points a cell and 0.75 on average.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from committee import datasets
+from committee.replication.maudes.evidence import FULL_REPEATS, Evidence, evidence
+
+EXACT, NUMERICAL, STATISTICAL, STATISTICAL_MEAN = 0.01, 0.3, 2.0, 0.75
+_HALF_A_DIGIT = 0.005 + 1e-9
+UNKNOWN_CAUSE = "not known"
+
+
+def tolerance(study: str, method: str) -> float:
+    """How many points a 10×10 accuracy may be from the published one, on the thesis's own file."""
+    if re.search(r"^DN|^RFW-|Subspaces|Forest", method):
+        return STATISTICAL
+    if re.search(r"SMO|Boost", method) or (study == "dn-svm" and method == "Bagging"):
+        return NUMERICAL
+    return EXACT
+
+
+def cells(study: str | Evidence) -> pd.DataFrame:
+    """One row per published accuracy that we ran, at any number of repetitions.
+
+    ``equal`` says that both decimals agree, ``within`` that ``difference`` is inside ``tolerance``.
+    """
+    ran = evidence(study) if isinstance(study, str) else study
+    grids = {"repeats": ran.repeats, "ours": ran.ours, "published": ran.published, "exact": ran.unrounded}
+    frame = pd.DataFrame({name: grid.stack() for name, grid in grids.items()}).dropna()
+    frame = frame.rename_axis(["dataset", "method"]).reset_index()
+    same_data = ~frame["dataset"].isin(list(_data_differences()))
+    allowed = pd.Series([tolerance(ran.study, method) for method in frame["method"]], dtype=float)
+    frame["difference"] = (frame["ours"] - frame["published"]).round(2)
+    frame["tolerance"] = allowed.where(same_data, STATISTICAL)
+    frame["equal"] = (frame.pop("exact") - frame["published"]).abs() <= _HALF_A_DIGIT
+    frame["within"] = frame["difference"].abs() <= frame["tolerance"]
+    return frame
+
+
+def agreement(study: str | Evidence) -> pd.DataFrame:
+    """One row per method: its 10×10 cells against the published ones, then its shorter runs.
+
+    A method ``agrees`` if every 10×10 cell is within tolerance and the mean gap is at most 0.75.
+    """
+    ran = evidence(study) if isinstance(study, str) else study
+    rows = {method: summarise(own) for method, own in cells(ran).groupby("method")}
+    methods = pd.Index([method for method in ran.wanted if method in rows], name="method")
+    frame = pd.DataFrame([rows[method] for method in methods], methods, list(summarise(cells(ran)[:0])))
+    frame.insert(0, "tolerance", [tolerance(ran.study, method) for method in methods])
+    passed = (frame["within tolerance"] == frame["cells at 10×10"]) & (frame["mean gap"] <= STATISTICAL_MEAN)
+    return frame.assign(agrees=passed.astype("boolean").where(frame["cells at 10×10"] > 0))
+
+
+def summarise(compared: pd.DataFrame) -> dict[str, float]:
+    """Counts and absolute gaps, in points, of some rows of :func:`cells`."""
+    is_full = compared["repeats"] >= FULL_REPEATS
+    full, gaps = compared[is_full], compared["difference"].abs()
+    return {
+        "cells at 10×10": len(full),
+        "equal digits": int(full["equal"].sum()),
+        "within tolerance": int(full["within"].sum()),
+        "mean gap": float(np.round(gaps[is_full].mean(), 2)),
+        "largest gap": float(gaps[is_full].max()),
+        "shorter cells": len(compared) - len(full),
+        "their mean gap": float(np.round(gaps[~is_full].mean(), 2)),
+    }
+
+
+def misses(study: str | Evidence) -> pd.DataFrame:
+    """The 10×10 cells outside their tolerance, largest first, each with what is known of its ``cause``."""
+    ran = evidence(study) if isinstance(study, str) else study
+    compared, differences = cells(ran), _data_differences()
+    missed = compared[(compared["repeats"] >= FULL_REPEATS) & ~compared["within"]]
+    causes = [differences.get(row.dataset) or _method_cause(row.method) for row in missed.itertuples()]
+    missed = missed.drop(columns=["repeats", "equal", "within"]).assign(cause=causes)
+    return missed.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def _data_differences() -> dict[str, str]:
+    """The datasets that the catalogue knows not to give the thesis's digits, and why."""
+    catalogue = datasets.catalogue()
+    close = catalogue[catalogue["digits"] == "close"]
+    return {row.key: _data_cause(row.digits_evidence) for row in close.itertuples()}
+
+
+def _data_cause(digits_evidence: str) -> str:
+    if "new sample" in digits_evidence:
+        return "generated data: ours is a new sample"
+    if "RFW probably" in digits_evidence:
+        return "our file probably writes values differently, which changes seeds"
+    return "our file is probably not the thesis's (row order)"
+
+
+def _method_cause(method: str) -> str:
+    if re.search(r"^DN|^RFW-|Forest", method):
+        return "the thesis's random draws for this method are not recovered"
+    return UNKNOWN_CAUSE

@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from committee.replication.maudes import agreement
+from committee.replication.maudes.evidence import Evidence
+from tests.replication.maudes.printed_runs import folds_like_printed, no_evidence
+
+
+@pytest.fixture(scope="module")
+def shifted():
+    """The printed accuracies of three datasets, with a few cells moved by known amounts."""
+    folds = folds_like_printed("rfw", repeats=10).query("dataset in ['iris', 'glass', 'twonorm']")
+    folds = folds.query("method != 'RFW1(U)' or repeat == 0")
+    for dataset, method, points in [
+        ("iris", "RFW3(U)", 0.02),
+        ("glass", "RFW3(U)", -0.01),
+        ("iris", "AdaBoost(W)(P)", 0.3),
+        ("twonorm", "Bagging(P)", 1.5),
+        ("twonorm", "Bagging(U)", -2.5),
+        ("iris", "RFW1(U)", 3),
+    ]:
+        folds.loc[(folds["dataset"] == dataset) & (folds["method"] == method), "accuracy"] += points / 100
+    return Evidence.of("rfw", folds)
+
+
+def test_misses_are_the_full_cells_outside_their_tolerance(shifted):
+    found = agreement.misses(shifted)
+    assert found[["dataset", "method", "difference"]].to_numpy().tolist() == [
+        ["twonorm", "Bagging(U)", -2.5],
+        ["iris", "RFW3(U)", 0.02],
+    ]
+    assert "sample" in found["cause"][0] and found["cause"][1] == agreement.UNKNOWN_CAUSE
+
+
+def test_agreement_counts_equal_digits_and_does_not_judge_short_runs(shifted):
+    frame = agreement.agreement(shifted)
+    assert frame.loc["RFW3(U)", ["cells at 10×10", "equal digits", "within tolerance"]].tolist() == [3, 1, 2]
+    assert frame.loc[["RFW3(U)", "AdaBoost(W)(P)", "Bagging(P)"], "agrees"].tolist() == [False, True, True]
+    assert frame.loc["RFW1(U)", "their mean gap"] == 1 and pd.isna(frame.loc["RFW1(U)", "agrees"])
+
+
+@pytest.mark.parametrize(
+    ("study", "method", "points"),
+    [
+        ("dn-trees", "Bagging", 0.01),
+        ("dn-svm", "Bagging", 0.3),
+        ("cascades", "C[M=SMO();B=J.48()](x)", 0.3),
+        ("cascades", "C[M=J.48();B=J.48bin()](VDM(x))", 0.01),
+        ("dn-svm", "DN-SMO", 2),
+        ("rfw-in-ensembles", "RFW-Bagging(P)", 2),
+    ],
+)
+def test_tolerances(study, method, points):
+    assert agreement.tolerance(study, method) == points
+
+
+def test_no_results():
+    assert agreement.agreement(no_evidence("rfw")).empty and agreement.misses(no_evidence("rfw")).empty

@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from committee import stats
+from committee.replication.maudes import printed, tables
+from committee.replication.maudes.evidence import Evidence
+from tests.replication.maudes.printed_runs import evidence_like_printed, folds_like_printed, no_evidence
+
+
+def like_printed(number):
+    return tables.table(number, evidence_like_printed(printed.study_of(number)))
+
+
+def test_the_inventory_has_92_result_tables():
+    assert len(tables.numbers()) == 5 + 26 + 22 + 39
+
+
+@pytest.mark.parametrize("number", tables.numbers())
+def test_every_table_has_ours_beside_the_published_and_never_borrows_from_it(number):
+    full, empty = like_printed(number), tables.table(number, no_evidence(printed.study_of(number)))
+    ours = [column for column in full if column.startswith("our ") and column != "our repetitions"]
+    assert ours and full[ours].replace("", np.nan).notna().any().all()
+    assert empty[ours].replace("", np.nan).isna().all(axis=None)
+    as_printed = [column for column in full if column.startswith("published") and "same" not in column]
+    pd.testing.assert_frame_equal(empty[as_printed], full[as_printed], check_like=True)
+    assert empty[as_printed].notna().any().all()
+
+
+@pytest.mark.parametrize("number", ["3.8", "4.4", "4.11", "4.18", "4.20", "4.27", "4.29", "5.5", "5.21"])
+def test_printed_accuracies_give_the_printed_ranks_and_benefits(number):
+    frame = like_printed(number)
+    for quantity in {"our rank", "our benefit"} & set(frame):
+        as_printed = frame.filter(like=quantity.replace("our", "published") + ", all").iloc[:, 0]
+        np.testing.assert_allclose(frame[quantity], as_printed, atol=0.0101)
+
+
+@pytest.mark.parametrize("number", ["4.15", "4.16", "4.17", "5.1", "5.2", "5.7", "5.8", "5.19"])
+def test_printed_accuracies_give_the_printed_records(number):
+    frame = like_printed(number)
+    assert frame["our means"].tolist() == frame["published means, all 62"].tolist()
+
+
+@pytest.mark.parametrize("number", ["4.5", "4.28"])
+def test_printed_accuracies_give_the_printed_places(number):
+    frame = like_printed(number)
+    assert (frame["our place"] - frame["published place, all 62"]).abs().max() <= 0.5
+
+
+def test_t_test_marks_and_totals_follow_the_fold_scores():
+    source = evidence_like_printed("dn-lesion")
+    frame = tables.table("A.11", source)
+    wide = source.folds.pivot(index=["dataset", "fold"], columns="method", values="accuracy")
+    tests = [
+        stats.corrected_t_test(rows["DN-Bagging"], rows["Bagging"]) for _, rows in wide.groupby("dataset")
+    ]
+    letters = ["T" if test.pvalue >= 0.05 else "W" if test.difference > 0 else "L" for test in tests]
+    assert frame["our t-tests"].iloc[:-1].str[-1].tolist() == letters
+    assert frame["our DN-Bagging"].iloc[-1] == "-".join(str(letters.count(letter)) for letter in "WTL")
+
+
+@pytest.fixture(scope="module")
+def ragged():
+    """Eight datasets, two repetitions; some cells are short, one is cut off and one method has barely begun."""
+    folds = folds_like_printed("rfw", repeats=2)
+    folds = folds[folds["dataset"].isin(["iris", "glass", "labor", "zoo", "sonar", "pima", "bupa", "car"])]
+    for gone in (
+        "dataset == 'iris' and method == 'RFW3(U)' and repeat == 1",
+        "dataset == 'car' and method == 'Bagging(P)' and fold > 6",
+        "dataset != 'zoo' and method == 'RandomForest'",
+    ):
+        folds = folds.query(f"not ({gone})")
+    return Evidence.of("rfw", folds)
+
+
+def test_partial_results_are_compared_on_the_same_datasets_and_methods(ragged):
+    frame = tables.table("5.5", ragged)
+    shared = printed.accuracies("rfw").loc[["iris", "glass", "labor", "zoo", "sonar", "pima", "bupa"]]
+    expected = shared.drop(columns="RandomForest").rank(axis=1, ascending=False).mean().round(2)
+    assert frame["published rank, same datasets"].dropna().to_dict() == expected.to_dict()
+    assert frame["our rank"].dropna().to_dict() == expected.to_dict()
+
+
+def test_the_protocol_says_what_was_run(ragged):
+    extent = "7 of 62 datasets (6 at 2×10, 1 at 1×10), 22 of 23 methods, 50 members"
+    assert extent in tables.protocol("5.5", ragged)
+    assert "less power" in tables.protocol("5.6", ragged)
+    assert "less power" not in tables.protocol("5.5", ragged)
+    assert "not run" in tables.protocol("5.5", no_evidence("rfw"))
+
+
+def test_a_per_dataset_table_keeps_every_complete_repetition(ragged):
+    frame = tables.table("A.23", ragged)
+    assert frame.loc[["iris", "car", "sick"], "our repetitions"].tolist() == ["1 to 2", "2", "0"]
+    assert np.isnan(tables.table("A.21", ragged).loc["car", "our Bagging(P)"])
+
+
+@pytest.mark.parametrize("number", [5.1, "3.1", "9.9"])
+def test_other_numbers_are_refused(number):
+    with pytest.raises(ValueError, match="not a result table"):
+        tables.table(number)
