@@ -1,0 +1,88 @@
+"""Tabu search whose moves are short runs of Nelder-Mead."""
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
+
+from committee.evolution.budget import Budget, Objective, SearchResult
+from committee.evolution.simplex import Simplex, check_step
+from committee.preprocessing.classifier import Seed
+from committee.preprocessing.table import Floats
+
+# Cosme's text gives none of these sizes; they are ours.
+STEP = 0.1
+MEMORY = 7
+TABU_RADIUS = 0.01
+#: A full simplex would spend a whole local search on its own vertices when there are hundreds of genes.
+MAX_OTHER_VERTICES = 10
+EVALUATIONS_PER_MOVE = 20
+
+
+def tabu_search(
+    objective: Objective,
+    bounds: ArrayLike,
+    *,
+    start: ArrayLike | None = None,
+    step: float = STEP,
+    max_evaluations: int = 2000,
+    target: float | None = None,
+    keep_points: bool = False,
+    random_state: Seed = None,
+) -> SearchResult:
+    """Minimise by moving to the best new point nearby, even uphill, unless it was visited lately.
+
+    A move is a short Nelder-Mead search. It is tabu if it ends within 0.01 (root mean square, in shares of
+    the box) of one of the last 7 points and sets no record; the search then returns to its best point.
+    Parameters are those of ``nelder_mead``.
+    """
+    budget = Budget(objective, bounds, max_evaluations, target, keep_points)
+    check_step(step)
+    random = check_random_state(random_state)
+    point = budget.starting_point(start)
+    with budget:
+        tabu_walk(budget, point, budget(point), count(), step, random)
+    return budget.result()
+
+
+def tabu_walk(
+    budget: Budget,
+    start: Floats,
+    start_value: float,
+    moves: Iterable[int],
+    step: float,
+    random: np.random.RandomState,
+) -> tuple[Floats, float]:
+    """The best point of a walk from ``start``, and its value. It is never worse than the start."""
+    current, current_value = best, best_value = start, start_value
+    recent = deque([start], maxlen=MEMORY)
+    for _ in moves:
+        candidate, value = _best_new_point(budget, current, current_value, step, random)
+        distances = np.sqrt(np.square(np.array(recent) - candidate).mean(axis=1))
+        if value < best_value:
+            best, best_value = candidate, value
+        elif distances.min() < TABU_RADIUS:
+            current, current_value = best, best_value
+            continue
+        current, current_value = candidate, value
+        recent.append(candidate)
+    return best, best_value
+
+
+def _best_new_point(
+    budget: Budget, point: Floats, value: float, step: float, random: np.random.RandomState
+) -> tuple[Floats, float]:
+    tried: list[tuple[Floats, float]] = []
+
+    def evaluate(new: Floats) -> float:
+        tried.append((new.copy(), budget(new)))
+        return tried[-1][1]
+
+    simplex = Simplex(evaluate, point, value, min(len(point), MAX_OTHER_VERTICES), step, random)
+    enough = len(tried) + EVALUATIONS_PER_MOVE
+    while len(tried) < enough and not simplex.collapsed:
+        simplex.move()
+    return min(tried, key=lambda trial: trial[1])

@@ -1,0 +1,105 @@
+"""Fold scores of the two studies, and means of them with their uncertainty."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from committee.replication import results
+from committee.replication.cosme import problems
+from committee.replication.cosme.studies import BUDGET, CLEAN, STUDIES
+
+#: The groups of problems that come from one data set each.
+GROUPS = {
+    "heart": ("heart-statlog",),
+    "breast cancer": ("breast-w",),
+    "iris": problems.UCI[2:],
+    "digits": problems.DIGITS,
+}
+#: One fold is scored for every eight that train.
+TEST_TRAIN_RATIO = 1 / 8
+_CELL = ["dataset", "setting", "repeat", "fold"]
+_METRICS = ["accuracy", "guiding", "evaluations", "local_evaluations", "kept", "kept_extra", "seconds"]
+
+
+class Interval(NamedTuple):
+    """A mean and the half-width of its 95% interval. NaN where there is too little to go on."""
+
+    mean: float
+    margin: float
+
+    @classmethod
+    def of(cls, values: ArrayLike, test_train_ratio: float = 0.0) -> "Interval":
+        """Student's interval, widened as in the corrected resampled t-test if the values share training rows."""
+        sample = np.asarray(values, dtype=np.float64)
+        if len(sample) < 2:
+            return cls(np.nan, np.nan)
+        spread = np.sqrt((1 / len(sample) + test_train_ratio) * sample.var(ddof=1))
+        return cls(float(sample.mean()), float(stats.t.ppf(0.975, len(sample) - 1) * spread))
+
+    @property
+    def is_known(self) -> bool:
+        return not np.isnan(self.margin)
+
+    @property
+    def is_positive(self) -> bool:
+        return self.mean - self.margin > 0
+
+    def __str__(self) -> str:
+        return f"{round(self.mean, 1) + 0.0:+.1f} ± {self.margin:.1f}" if self.is_known else "not computed"
+
+
+class Evidence:
+    """The folds of both studies: the shipped ones, or those of the store that COMMITTEE_STORE names."""
+
+    def __init__(self, folds: pd.DataFrame | None = None) -> None:
+        if folds is None:
+            folds = pd.concat([results.load(study.name) for study in STUDIES], ignore_index=True)
+        self.folds = folds.reindex(columns=["method", *_CELL, *_METRICS]).astype(
+            dict.fromkeys(_METRICS, float)
+        )
+
+    def scores(
+        self,
+        method: str,
+        metric: str = "accuracy",
+        on: Sequence[str] = problems.UCI,
+        settings: Sequence[str] = (CLEAN,),
+    ) -> pd.Series:
+        """A metric in per cent, indexed by problem, setting, repetition and fold."""
+        folds = self.folds
+        chosen = (folds["method"] == method) & folds["dataset"].isin(on) & folds["setting"].isin(settings)
+        return 100 * folds[chosen].set_index(_CELL)[metric].dropna()
+
+    def lead(
+        self,
+        first: str,
+        second: str,
+        metric: str = "accuracy",
+        on: Sequence[str] = problems.UCI,
+        settings: Sequence[str] = (CLEAN,),
+    ) -> Interval:
+        """The first method's score minus the second's, in points, paired by fold."""
+        return pooled(self.scores(first, metric, on, settings) - self.scores(second, metric, on, settings))
+
+    def protocol(self, on: Sequence[str] = problems.UCI) -> str:
+        """What was run on these problems, as a sentence to put beside a table."""
+        folds = self.folds[self.folds["dataset"].isin(on)]
+        images = 10 * problems.IMAGES_PER_DIGIT
+        return (
+            f"Stored results of {folds['repeat'].nunique()} × 10-fold rotation"
+            + (f", with {images} images for the digits" if set(on) & set(problems.DIGITS) else "")
+            + f"; at most {BUDGET:,} evaluations per search. The thesis's own results are lost."
+        )
+
+
+def by_fold(values: pd.Series) -> pd.Series:
+    """One mean per fold. Settings and problems reuse the same rows, so they are not further samples."""
+    return values.dropna().groupby(level=["repeat", "fold"]).mean()
+
+
+def pooled(values: pd.Series) -> Interval:
+    return Interval.of(by_fold(values), TEST_TRAIN_RATIO)

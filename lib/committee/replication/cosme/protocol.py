@@ -1,0 +1,95 @@
+"""The fold rotation: one fold guides the search, the next stays untouched, and the others train."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection import StratifiedKFold
+
+from committee.evolution import EvolvedSVC
+from committee.experiments.plan import Metrics, Protocol
+from committee.preprocessing.noise import add_noise
+from committee.preprocessing.table import Floats
+
+TRAINS, GUIDES, UNTOUCHED = 0, 1, 2
+
+
+class Fold(NamedTuple):
+    """What ``fit`` may see, which of those rows guide a search, and the rows that it may not see."""
+
+    X: Floats
+    y: NDArray[Any]
+    guides: NDArray[np.bool_]
+    X_untouched: Floats
+    y_untouched: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Rotation(Protocol):
+    """Stratified folds under one kind of noise ("" for none), or with the labels shuffled first.
+
+    ``accuracy`` is measured on the untouched fold and ``guiding`` on the rows that chose the model. Every
+    method and noise setting gets the same folds, and every search of a fold the same seed.
+    """
+
+    noise: str = ""
+    level: float = 0.0
+    shuffled: bool = False
+
+    def prepare(self, X: pd.DataFrame, y: pd.Series) -> tuple[Floats, NDArray[Any]]:
+        return np.asarray(X, dtype=np.float64), np.asarray(y)
+
+    def roles(self, y: NDArray[Any], repeat: int, fold: int) -> NDArray[np.intp]:
+        """TRAINS, GUIDES or UNTOUCHED for each row."""
+        parts = [
+            test for _, test in StratifiedKFold(self.n_folds, shuffle=True, random_state=repeat).split(y, y)
+        ]
+        roles = np.full(len(y), TRAINS)
+        roles[parts[fold]], roles[parts[(fold + 1) % self.n_folds]] = GUIDES, UNTOUCHED
+        return roles
+
+    def cut(self, prepared: tuple[Floats, NDArray[Any]], repeat: int, fold: int) -> Fold:
+        X, y = prepared
+        if self.shuffled:
+            y = np.random.RandomState([repeat, 1]).permutation(y)
+        roles = self.roles(y, repeat, fold)
+        train, guide, untouched = (roles == role for role in (TRAINS, GUIDES, UNTOUCHED))
+        X_train, y_train, held_out = X[train], y[train], [X[guide], X[untouched]]
+        if self.noise:
+            random = np.random.RandomState([repeat, fold, 2])
+            X_train, y_train, held_out = add_noise(
+                self.noise, self.level, X_train, y_train, held_out, random_state=random
+            )
+        seen, labels = np.vstack([X_train, held_out[0]]), np.concatenate([y_train, y[guide]])
+        return Fold(seen, labels, np.arange(len(seen)) >= len(X_train), held_out[1], y[untouched])
+
+    def evaluate(
+        self, prepared: Any, repeat: int, fold: int, estimators: Sequence[BaseEstimator]
+    ) -> list[Metrics]:
+        rows = self.cut(prepared, repeat, fold)
+        seed = repeat * self.n_folds + fold
+        n_real = prepared[0].shape[1]
+        return [_scored(clone(model).set_params(random_state=seed), rows, n_real) for model in estimators]
+
+    def cost(self, X: pd.DataFrame, y: pd.Series, estimator: BaseEstimator) -> float:
+        return 0.05 + 1e-6 * len(X) ** 2
+
+
+def _scored(model: BaseEstimator, rows: Fold, n_real: int) -> Metrics:
+    metrics: Metrics = {}
+    if isinstance(model, EvolvedSVC):
+        search, kept = model.fit(rows.X, rows.y, rows.guides).searches_[0], model.kept_features_
+        metrics = {"evaluations": search.n_evaluations, "kept": kept[:n_real].mean()}
+        if len(kept) > n_real:
+            metrics["kept_extra"] = kept[n_real:].mean()
+        if search.local_searches:
+            metrics["local_evaluations"] = sum(map(len, search.local_searches))
+    else:
+        model.fit(rows.X, rows.y)
+    accuracy = np.mean(model.predict(rows.X_untouched) == rows.y_untouched)
+    metrics = {"accuracy": accuracy, "guiding": model.validation_score_, **metrics}
+    return {name: float(value) for name, value in metrics.items()}
