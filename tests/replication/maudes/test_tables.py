@@ -61,7 +61,7 @@ def test_t_test_marks_and_totals_follow_the_fold_scores():
 
 @pytest.fixture(scope="module")
 def ragged():
-    """Eight datasets, two repetitions; some cells are short, one is cut off and one method has barely begun."""
+    """Eight datasets at 2×10, but one cell is short, one is cut off and one method has barely begun."""
     folds = folds_like_printed("rfw", repeats=2)
     folds = folds[folds["dataset"].isin(["iris", "glass", "labor", "zoo", "sonar", "pima", "bupa", "car"])]
     for gone in (

@@ -226,7 +226,7 @@ RULES = (
     Rule(
         7,
         "DN ensembles of SVMs beat 1-NN, Subspaces excepted, but not k-NN.",
-        "Against 1-NN, DN-Bagging and the four boosted DN ensembles (a) win more datasets than they lose and "
+        "Against 1-NN, DN-Bagging and the four boosted ones (a) win more datasets than they lose and "
         "(b) are better by the sign test; (c) none of the seven is better than k-NN by that test.",
         ("dn-svm",),
         _dn_svms_against_neighbours,
@@ -261,7 +261,7 @@ RULES = (
         12,
         "The Voronoi cells (V) are the essential part of DN; the attribute mask adds nothing.",
         "By average rank within each family, (a) the four variants with V lead and (b) the plain ensemble is "
-        "last; (c) the mask is better by the sign test in at most a tenth of the pairs that differ only in it.",
+        "last; (c) the mask is better by the sign test in at most a tenth of the pairs that isolate it.",
         ("dn-lesion",),
         _cells_are_essential,
     ),

@@ -1,9 +1,11 @@
 """Our results for one study, cut down to what can fairly be compared, beside the published ones."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import pandas as pd
 
@@ -145,4 +147,13 @@ class Evidence:
 def evidence(study: str) -> Evidence:
     """Everything that we have run of a study: the shipped results, or those that COMMITTEE_STORE names."""
     printed.accuracies(study)
+    shipped = results.shipped_path(study)
+    if os.environ.get("COMMITTEE_STORE") or not shipped.exists():
+        return Evidence.of(study, results.load(study))
+    return _shipped_evidence(study, shipped, shipped.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=len(printed.ACCURACY_STUDIES))
+def _shipped_evidence(study: str, path: Path, modified: int) -> Evidence:
+    """A chapter asks for one study dozens of times; the path and time only tell a newer export apart."""
     return Evidence.of(study, results.load(study))

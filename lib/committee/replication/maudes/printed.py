@@ -4,6 +4,7 @@ from functools import cache
 
 import pandas as pd
 
+from committee import stats
 from committee.replication import published
 
 #: The studies whose accuracies the thesis prints, and the study and noise level that they are filed under.
@@ -71,6 +72,12 @@ def _accuracies(study: str) -> pd.DataFrame:
     own = cells[cells["label_noise"] == noise].merge(sources)
     wide = own.pivot(index="dataset", columns="method", values="accuracy")
     return wide.reindex(columns=pd.Index(methods["method"], name="method"))
+
+
+def sign_outcome(record: stats.Record) -> int:
+    """The sign test of a printed record as the thesis reads it: out of 62, even where its sum is one off."""
+    needed = stats.sign_test(62, 0, 0).threshold
+    return int(record.wins + record.ties / 2 >= needed) - int(record.losses + record.ties / 2 >= needed)
 
 
 def _filed_under(study: str) -> tuple[str, int]:

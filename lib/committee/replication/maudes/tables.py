@@ -156,14 +156,15 @@ def _position_table(ran: Evidence, rows: pd.DataFrame, *, within_family: bool) -
     return _beside(rows, columns | {f"published place, {_all(ran)}": rows.set_index("method")["position"]})
 
 
-def _signed(record: stats.Record) -> str:
-    return f"{record}{['', ' (+)', ' (-)'][stats.sign_test(*record).outcome]}"
+def _signed(record: stats.Record, outcome: int) -> str:
+    return f"{record}{['', ' (+)', ' (-)'][outcome]}"
 
 
 def _record_by_means(accuracies: pd.DataFrame, method: str, opponent: str) -> str:
     if method not in accuracies or opponent not in accuracies:
         return ""
-    return _signed(stats.win_tie_loss(accuracies[method], accuracies[opponent]))
+    record = stats.win_tie_loss(accuracies[method], accuracies[opponent])
+    return _signed(record, stats.sign_test(*record).outcome)
 
 
 def _record_by_t_tests(ran: Evidence, method: str, opponent: str) -> str:
@@ -184,7 +185,7 @@ def _record_table(ran: Evidence, rows: pd.DataFrame) -> pd.DataFrame:
             found = {
                 "our means": _record_by_means(ran.ours, *pair),
                 f"published means, {_SAME}": _record_by_means(ran.published, *pair),
-                f"published means, {_all(ran)}": _signed(theirs),
+                f"published means, {_all(ran)}": _signed(theirs, printed.sign_outcome(theirs)),
             }
         cells.setdefault(pair, {}).update(found)
     return pd.DataFrame(cells.values(), index=pd.MultiIndex.from_tuples(cells, names=["method", "opponent"]))
