@@ -1,7 +1,10 @@
 """Two ways to draw a bag of rows."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from committee.ensembles.base import Uniforms
 from committee.preprocessing.table import Floats, Indices, View
@@ -19,7 +22,7 @@ def resample(view: View, resampler: str, stream: Uniforms) -> View:
     return view.sample(draw_counts(view.weights, int(view.counts.sum()), resampler, stream))
 
 
-def draw_counts(weights: Floats, n_draws: int, resampler: str, stream: Uniforms) -> Indices:
+def draw_counts(weights: Floats, n_draws: int, resampler: str, stream: Uniforms) -> NDArray[np.integer[Any]]:
     """How often each row is drawn.
 
     Both resamplers lay the rows end to end, each as long as its weight, and drop points on them. Exponential
@@ -28,6 +31,8 @@ def draw_counts(weights: Floats, n_draws: int, resampler: str, stream: Uniforms)
     """
     if resampler == "thesis":
         return _hits(weights, stream.random(n_draws), n_draws)
+    if weights.min() == weights.max():
+        return np.bincount((stream.random(n_draws) * len(weights)).astype(np.intp), minlength=len(weights))
     return _hits(weights, -np.log1p(-stream.random(n_draws + 1)), n_draws)
 
 

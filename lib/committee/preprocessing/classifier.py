@@ -128,13 +128,18 @@ def training_view(
 
 def encode_labels(y: ArrayLike) -> tuple[Indices, Classes]:
     """Each label's position among the sorted declared classes. A categorical ``y`` declares its own."""
-    given = column_or_1d(y, warn=True)
-    if pd.isna(given).any():
+    codes, distinct = pd.factorize(column_or_1d(y, warn=True))
+    if (codes < 0).any():
         raise ValueError("Input y contains NaN: every training row needs a label.")
-    check_classification_targets(given)
+    if distinct.dtype.kind == "f" and np.isinf(distinct).any():
+        raise ValueError("Input y contains infinity, which is not a class label.")
+    if distinct.dtype == object and len({isinstance(label, str) for label in distinct}) > 1:
+        raise ValueError("y mixes text and numbers: convert it with y.astype(str).")
+    # Sorting a long column of strings is slow, and a few copies of each label tell as much about its kind.
+    check_classification_targets(np.repeat(distinct, min(len(codes) // len(distinct), 3)))
     dtype = getattr(y, "dtype", None)
-    declared = np.unique(np.asarray(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else given)
-    labels = np.searchsorted(declared, given).astype(np.int32)
+    declared = np.unique(np.asarray(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else distinct)
+    labels = np.searchsorted(declared, distinct).astype(np.int32)[codes]
     return labels, Classes(declared, np.flatnonzero(np.bincount(labels)))
 
 

@@ -25,6 +25,9 @@ THRESHOLD, SHARE, SIZE, CLASS_SIZES = range(4)
 # Columns of a stack frame: the rows known to go to the node, the rows it takes a share of, the free pool.
 _NODE, _START, _END, _GAPS_START, _GAPS_END, _TOP, _CHILDREN_DONE = range(7)
 
+# A histogram with more cells than this is slower than sorting the rows.
+_CELLS_PER_ROW, _SPARE_CELLS = 3, 16
+
 Unsigned = NDArray[np.uint32]
 
 
@@ -68,17 +71,21 @@ class _Search(NamedTuple):
     known: Floats
     left: Floats
     terms: Floats
-    histogram: Floats
+    histograms: Floats
+    batch: Indices
     whole_phi: Floats
     gains: Floats
     scores: Floats
     cuts: Indices
 
 
-# Reference counting costs more than the small loops themselves, and none of them allocates.
-_loop = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-_step = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
-_driver = njit(cache=True, nogil=True, error_model="numpy")
+# Only `grow` and `prune` are called from Python; sparing the rest their wrappers halves the compile time.
+_INNER: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_allocating = njit(**_INNER, _nrt=True)
+# Reference counting would cost more than the small loops themselves.
+_loop = njit(**_INNER, _nrt=False)
+_step = njit(**_INNER, _nrt=False, forceinline=True)
+_entry = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 # An unsigned index spares the test for a negative one.
 _at = np.uint64
 
@@ -106,7 +113,7 @@ def _phi_of(x: float, whole: bool, table: Floats) -> float:
     return table[_at(np.int64(x))] if whole else _phi(x)
 
 
-@_driver
+@_allocating
 def _buffers(n_rows: int, n_keys: int) -> _Buffers:
     return _Buffers(
         np.empty(n_rows + 1, np.uint32),
@@ -119,7 +126,7 @@ def _buffers(n_rows: int, n_keys: int) -> _Buffers:
     )
 
 
-@_driver
+@_allocating
 def _enlarged(array: NDArray[Any], length: int) -> NDArray[Any]:
     larger = np.empty((2 * length,) + array.shape[1:], array.dtype)
     source, target = array.reshape(-1), larger.reshape(-1)
@@ -134,13 +141,17 @@ def _sort(
 ) -> None:
     # A stable counting sort by code. Two levels of bit marks find the codes in use without visiting the rest.
     keys, sorted_keys, sorted_items, sorted_weights, tally, marks, mark_groups = buffers
-    one = np.uint64(1)
+    one, first_group = np.uint64(1), np.uint64(0)
     for i in range(len(rows)):
         key = np.uint32(codes[rows[i]])
         keys[i] = key
         tally[key] += 1
         marks[_at(key >> 6)] |= one << _at(key & 63)
-        mark_groups[_at(key >> 12)] |= one << _at((key >> 6) & 63)
+        if key < 4096:
+            first_group |= one << _at(key >> 6)
+        else:
+            mark_groups[_at(key >> 12)] |= one << _at((key >> 6) & 63)
+    mark_groups[0] = first_group
     position = 0
     for group in range((n_levels >> 12) + 1):
         words, mark_groups[group] = mark_groups[group], 0
@@ -162,40 +173,63 @@ def _sort(
 
 
 @_step
+def _suits_counting(n_levels: int, n_present: int, n_rows: int) -> bool:
+    return (n_levels + 1) * n_present <= _CELLS_PER_ROW * n_rows + _SPARE_CELLS
+
+
+@_step
 def _count(
-    codes: Indices,
-    n_levels: int,
-    rows: Unsigned,
-    weights: Floats,
-    n_present: int,
-    search: _Search,
-    buffers: _Buffers,
+    ranks: Ranks, columns: Indices, upcoming: Indices, rows: Unsigned, weights: Floats, n_present: int, search: _Search
 ) -> int:
-    # Like _sort, for a column with few levels: one entry per (level, class), however many rows share it.
-    histogram, classes = search.histogram, search.classes
+    # Fill histograms of (level, class) for the first upcoming column and, if there are that many, the next three
+    # that suit counting. Four at once take little longer than one, whose additions wait for each other.
+    # Returns how many were filled.
+    histograms, classes, batch, n_found = search.histograms, search.classes, search.batch, 0
+    for position in upcoming:
+        if _suits_counting(ranks.n_levels[columns[position]], n_present, len(rows)):
+            batch[n_found] = columns[position]
+            n_found += 1
+            if n_found == 4:
+                break
+    first = ranks.codes[batch[0]]
+    if n_found < 4:
+        for i in range(len(rows)):
+            histograms[0, _at(first[rows[i]] * n_present + classes[i])] += weights[i]
+        return 1
+    second, third, fourth = ranks.codes[batch[1]], ranks.codes[batch[2]], ranks.codes[batch[3]]
     for i in range(len(rows)):
-        histogram[_at(np.uint32(codes[rows[i]]) * n_present + classes[i])] += weights[i]
-    n_entries, cell = 0, 0
-    for level in range(n_levels + 1):
-        for label in range(n_present):
-            size, histogram[_at(cell)] = histogram[_at(cell)], 0.0
-            buffers.sorted_keys[_at(n_entries)] = level
-            buffers.sorted_items[_at(n_entries)] = label
-            buffers.sorted_weights[_at(n_entries)] = size
-            n_entries += size > 0
-            cell += 1
+        row, label, weight = rows[i], classes[i], weights[i]
+        histograms[0, _at(first[row] * n_present + label)] += weight
+        histograms[1, _at(second[row] * n_present + label)] += weight
+        histograms[2, _at(third[row] * n_present + label)] += weight
+        histograms[3, _at(fourth[row] * n_present + label)] += weight
+    return 4
+
+
+@_step
+def _drain(histogram: Floats, n_levels: int, n_present: int, buffers: _Buffers) -> int:
+    # Empty a histogram into the lists that _sort fills: one entry per (level, class) that has weight.
+    n_entries, level, label = 0, 0, 0
+    for cell in range((n_levels + 1) * n_present):
+        size, histogram[cell] = histogram[cell], 0.0
+        buffers.sorted_keys[_at(n_entries)] = level
+        buffers.sorted_items[_at(n_entries)] = label
+        buffers.sorted_weights[_at(n_entries)] = size
+        n_entries += size > 0
+        level_done = label + 1 == n_present
+        level, label = level + level_done, (label + 1) * (1 - level_done)
     return n_entries
 
 
 @_step
 def _best_cut(
+    whole: bool,
     levels: Floats,
     n_entries: int,
     known: float,
     min_side: float,
     min_gap: float,
     margin: float,
-    whole: bool,
     n_present: int,
     search: _Search,
     buffers: _Buffers,
@@ -217,10 +251,12 @@ def _best_cut(
         term = _phi_of(moved, whole, table) + _phi_of(totals[label] - moved, whole, table)
         information_base += term - terms[label]
         left[label], terms[label] = moved, term
-        if size > min_side and levels[keys[entry]] + min_gap < levels[keys[entry + 1]]:
-            n_cuts += 1
+        allowed = (size > min_side) & (levels[keys[entry]] + min_gap < levels[keys[entry + 1]])
+        n_cuts += allowed
+        # Looking up two terms in vain is cheaper than a branch that cannot be predicted; computing them is not.
+        if whole or allowed:
             information = information_base - _phi_of(size, whole, table) - _phi_of(known - size, whole, table)
-            if information > best + margin:
+            if information * allowed > best + margin:
                 best, best_left, best_entry = information, size, entry
     return best, best_left, best_entry, n_cuts
 
@@ -352,7 +388,7 @@ def _choose_test(
     # Returns the chosen position in `columns`, or LEAF. Its cut is left in search.cuts.
     size, n_classes, n_rows = measures[SIZE], len(measures) - CLASS_SIZES, len(rows)
     gains, scores, table = search.gains, search.scores, search.whole_phi
-    n_present = 0
+    n_present = np.int64(0)
     for label in range(n_classes):
         search.renumbered[label] = 0  # a class whose rows all weigh 0 may be counted as any other
         if measures[CLASS_SIZES + label] > 0:
@@ -368,12 +404,14 @@ def _choose_test(
         gains[position], scores[position] = -1.0, 0.0
 
     gain_sum, n_averaged, best_score = 0.0, 0, 0.0
+    n_ordered, n_counted, n_drained = 0 if rules.n_drawn else len(columns), 0, 0
     for turn in range(len(columns)):
-        if rules.n_drawn:
-            if turn >= rules.n_drawn and best_score > EPS:
-                break
-            drawn = turn + _below(state, len(columns) - turn)
-            order[turn], order[drawn] = order[drawn], order[turn]
+        if rules.n_drawn and turn >= rules.n_drawn and best_score > EPS:
+            break
+        while n_ordered < min(max(rules.n_drawn, turn + 1), len(columns)):
+            drawn = n_ordered + _below(state, len(columns) - n_ordered)
+            order[n_ordered], order[drawn] = order[drawn], order[n_ordered]
+            n_ordered += 1
         position = order[turn]
         # No ratio exceeds 1 and `order` is by falling weight, so no later column can win or tie.
         if n_averaged and not rules.average_gain_filter:  # noqa: SIM102
@@ -382,8 +420,12 @@ def _choose_test(
         column = columns[position]
         codes, n_levels = ranks.codes[column], np.int64(ranks.n_levels[column])
         # A row of weight 0 still marks a cut, which a histogram of weights would not show.
-        if (n_levels + 1) * n_present <= 3 * n_rows + 16 and not weightless:
-            n_entries = _count(codes, n_levels, rows, weights, n_present, search, buffers)
+        if _suits_counting(n_levels, n_present, n_rows) and not weightless:
+            if n_drained == n_counted:
+                upcoming = order[turn:n_ordered]
+                n_drained, n_counted = 0, _count(ranks, columns, upcoming, rows, weights, n_present, search)
+            n_entries = _drain(search.histograms[n_drained], n_levels, n_present, buffers)
+            n_drained += 1
         else:
             _sort(codes, n_levels, rows, search.classes, weights, buffers)
             n_entries = n_rows
@@ -397,7 +439,7 @@ def _choose_test(
         known = size - gaps
         if n_entries == 0 or keys[0] == keys[n_entries - 1] or known < EPS:
             continue
-        gaps_term, last_left = size_term - _phi_of(gaps, whole, table), -1
+        gaps_term, last_left = size_term - _phi_of(gaps, whole, table), np.int64(-1)
 
         if n_values[column]:
             information, split, search.cuts[position, 0] = _best_nominal(
@@ -411,8 +453,10 @@ def _choose_test(
             if rules.n_drawn:
                 side, min_gap = 0.0, 0.0
             levels = ranks.levels[ranks.starts[column] :]
-            information, left, last_left, n_cuts = _best_cut(
-                levels, n_entries, known, side - EPS, min_gap, EPS * size, whole, n_present, search, buffers
+            scan = (levels, n_entries, known, side - EPS, min_gap, EPS * size, n_present, search, buffers)
+            # Two calls, so that each is compiled for its own kind of weights.
+            information, left, last_left, n_cuts = (
+                _best_cut(np.bool_(True), *scan) if whole else _best_cut(np.bool_(False), *scan)
             )
             if last_left < 0:
                 continue
@@ -439,6 +483,9 @@ def _choose_test(
                 n_averaged += 1
         best_score = max(best_score, scores[position])
 
+    for unused in range(n_drained, n_counted):
+        for cell in range((ranks.n_levels[search.batch[unused]] + 1) * n_present):
+            search.histograms[unused, cell] = 0.0
     if n_averaged == 0 and not rules.n_drawn:
         return LEAF
     least_gain = gain_sum / n_averaged - 1e-3 if rules.average_gain_filter else -1.0
@@ -579,7 +626,7 @@ def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
         target[at] = source[at]
 
 
-@_driver
+@_allocating
 def _compacted(nodes: Indices, measures: Floats, n_nodes: int) -> tuple[Indices, Floats]:
     # Keep the nodes that the root still reaches, breadth first.
     kept, n_kept, at = np.zeros(n_nodes, np.int32), 1, 0
@@ -618,7 +665,7 @@ def _collapse(nodes: Indices, measures: Floats, errors: Floats) -> None:
             _make_leaf(nodes[node])
 
 
-@_driver
+@_allocating
 def _pool(view_rows: Indices, view_weights: Floats) -> tuple[Unsigned, Floats]:
     rows, weights = np.empty(3 * len(view_rows), np.uint32), np.empty(3 * len(view_rows), np.float64)
     for i in range(len(view_rows)):
@@ -634,7 +681,7 @@ def _most_levels(ranks: Ranks) -> int:
     return most
 
 
-@_driver
+@_entry
 def grow(
     ranks: Ranks,
     n_values: Indices,
@@ -671,7 +718,8 @@ def grow(
         np.empty(n_classes, np.float64),
         np.empty(n_classes, np.float64),
         np.empty(n_classes, np.float64),
-        np.zeros(3 * n_rows + 16, np.float64),
+        np.zeros((4, _CELLS_PER_ROW * n_rows + _SPARE_CELLS), np.float64),
+        np.empty(4, np.int32),
         np.empty(n_copies + 1, np.float64),
         np.empty(n_columns, np.float64),
         np.empty(n_columns, np.float64),
@@ -689,7 +737,7 @@ def grow(
     # Until a node is grown, its CUT holds its depth.
     nodes[0, BRANCH], nodes[0, CUT], measures[0, SHARE] = 0, 0, 1.0
     _push(stack[0], 0, 0, n_rows, 0, 0, n_rows)
-    n_nodes, n_frames = 1, 1
+    n_nodes, n_frames = np.int64(1), 1
     while n_frames:
         n_frames -= 1
         node = stack[n_frames, _NODE]
@@ -760,7 +808,7 @@ def _upper_error(size: float, error: float, z: float) -> float:
 
 
 @_loop
-def estimated_error(measures: Floats, pruning: Pruning) -> float:
+def _estimated_error(measures: Floats, pruning: Pruning) -> float:
     """C4.5's pessimistic estimate of the errors of a leaf with these measures."""
     size, error = measures[SIZE], _training_error(measures)
     if size < EPS:
@@ -784,7 +832,7 @@ def _child(nodes: Indices, node: int, outcome: int) -> int:
     return LEAF
 
 
-@_driver
+@_allocating
 def _raised_error(
     ranks: Ranks,
     n_values: Indices,
@@ -829,7 +877,7 @@ def _raised_error(
                 for at in range(SIZE, len(leaf)):
                     leaf[at] += measures[node, at]
                 total -= errors[node]
-            total += estimated_error(leaf, pruning)
+            total += _estimated_error(leaf, pruning)
         if n_frames + n_branches > len(stack):
             stack = _enlarged(stack, n_frames + n_branches)
             stack_shares = _enlarged(stack_shares, n_frames + n_branches)
@@ -842,7 +890,7 @@ def _raised_error(
     return total
 
 
-@_driver
+@_entry
 def prune(
     ranks: Ranks,
     n_values: Indices,
@@ -861,7 +909,7 @@ def prune(
     trial_rows, trial_weights = _pool(view_rows, view_weights)
     buffers = _buffers(n_rows, _most_levels(ranks))
     branches, shares = np.empty((n_rows + 2, 3), np.int64), np.empty(n_rows + 2, np.float64)
-    complete, examined = True, np.zeros(len(n_values), np.bool_)
+    complete, examined = np.bool_(True), np.zeros(len(n_values), np.bool_)
     for node in range(n_nodes):
         column = nodes[node, COLUMN]
         if complete and column != LEAF and not examined[column]:
@@ -890,7 +938,7 @@ def prune(
                 )  # fmt: skip
             if n_branches == 0:
                 _make_leaf(nodes[node])
-                errors[node] = estimated_error(measures[node], pruning)
+                errors[node] = _estimated_error(measures[node], pruning)
                 n_frames -= 1
                 continue
             same_children = n_branches == nodes[node, N_CHILDREN]
@@ -921,7 +969,7 @@ def prune(
                 n_frames += 1
             continue
 
-        as_leaf, as_subtree, as_raised = estimated_error(measures[node], pruning), 0.0, np.inf
+        as_leaf, as_subtree, as_raised = _estimated_error(measures[node], pruning), 0.0, np.inf
         largest = np.int64(nodes[node, FIRST_CHILD])
         for child in range(nodes[node, FIRST_CHILD], nodes[node, FIRST_CHILD] + nodes[node, N_CHILDREN]):
             as_subtree += errors[child]
@@ -929,7 +977,7 @@ def prune(
                 largest = child
         # Raising a leaf would only give this node as a leaf again.
         if pruning.subtree_raising and nodes[largest, N_CHILDREN]:
-            n_sent = 0
+            n_sent = np.int64(0)
             own_start, own_end = (spans[largest, 0], spans[largest, 1]) if complete else (end, end)
             for first, last in ((start, own_start), (own_end, end)):
                 for i in range(first, last):

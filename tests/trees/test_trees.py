@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from committee import C45Classifier, RandomTreeClassifier, WeightedFeatureTreeClassifier, datasets
+from tests.conformance import contract_checks, estimator_checks
+
+TREES = [C45Classifier(), RandomTreeClassifier(random_state=0), WeightedFeatureTreeClassifier(random_state=0)]
+ROWS_COUNT = "C4.5 counts rows as well as weights, and a row of weight 0 still marks a cut."
+
+test_sklearn = estimator_checks(
+    TREES, expected_failures={"check_sample_weight_equivalence_on_dense_data": ROWS_COUNT}
+)
+test_contract = contract_checks(TREES)
+
+
+def test_labor_tree_prints_as_in_weka():
+    assert C45Classifier().fit(*datasets.load("labor")).to_text().splitlines() == [
+        "wage-increase-first-year <= 2.5: bad (15.27/2.27)",
+        "wage-increase-first-year > 2.5",
+        "|   statutory-holidays <= 10: bad (10.77/4.77)",
+        "|   statutory-holidays > 10: good (30.96/1)",
+    ]
+
+
+def test_an_empty_branch_is_counted_and_answers_as_its_parent():
+    X = pd.DataFrame({"sky": pd.Categorical(["sun"] * 6 + ["rain"] * 4, ["sun", "fog", "rain"])})
+    tree = C45Classifier().fit(X, ["go"] * 6 + ["stay"] * 4)
+    assert (tree.n_nodes_, tree.n_leaves_) == (4, 3)
+    assert "sky = fog: go (0)" in tree.to_text()
+    np.testing.assert_allclose(tree.predict_proba(pd.DataFrame({"sky": ["fog"]})), [[0.6, 0.4]])
+
+
+def test_weights_that_sum_to_one_warn():
+    X, y = datasets.load("iris")
+    with pytest.warns(UserWarning, match="average 1"):
+        assert C45Classifier().fit(X, y, sample_weight=np.full(150, 1 / 150)).n_nodes_ == 1
+
+
+def test_tiny_scales_warn():
+    X, y = datasets.load("iris")
+    with pytest.warns(UserWarning, match="Scale the column up"):
+        assert C45Classifier().fit(X * 1e-6, y).n_nodes_ == 1
+
+
+@pytest.mark.parametrize("tree", TREES)
+@pytest.mark.parametrize("low, high", [(1e300, np.nextafter(1e300, np.inf)), (-1.7e308, 1.7e308)])
+def test_extreme_values_are_told_apart(tree, low, high):
+    X, y = np.repeat([[low], [high]], 5, axis=0), np.repeat([0, 1], 5)
+    assert tree.fit(X, y).predict(X).tolist() == y.tolist()
+
+
+def test_depth_has_no_limit():
+    X, y = np.arange(3000.0)[:, None], np.arange(3000) % 2
+    tree = RandomTreeClassifier(random_state=0).fit(X, y)
+    assert max(node.depth for node in tree.nodes()) > 1000
+    assert tree.score(X, y) == 1
+
+
+def test_an_identifier_column_stores_only_the_branches_that_hold_rows():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.random((5000, 7))).add_prefix("x").assign(id=np.arange(5000).astype(str))
+    y = random.integers(2, size=5000)
+    tree = RandomTreeClassifier(max_features=1, random_state=1).fit(X, y)
+    assert len(tree.tree_.nodes) < 2 * len(X) < tree.n_nodes_
+    assert tree.score(X, y) == 1
+
+
+def test_a_weighted_tree_prefers_its_heaviest_copy_of_a_column():
+    y = np.arange(40) % 2
+    for seed in range(10):
+        tree = WeightedFeatureTreeClassifier(random_state=seed).fit(np.tile(y[:, None], 6), y)
+        assert tree.nodes()[0].column == f"x{tree.feature_weights_.argmax()}"
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(
+    X=arrays(float, (40, 3), elements=st.sampled_from([0, 1, 2, 3, 1e9, np.nan]), fill=st.nothing()),
+    y=arrays(int, 40, elements=st.integers(0, 2), fill=st.nothing()),
+    weights=arrays(float, 39, elements=st.sampled_from([0, 1e-9, 0.3, 1, 7, 1e4])),
+    binary=st.booleans(),
+)
+def test_leaves_share_out_all_the_weight_and_pruning_only_shrinks(X, y, weights, binary):
+    weights = np.append(weights, 5)
+    grown, pruned = (
+        C45Classifier(pruned=pruned, binary_splits=binary, categorical_features=[0]).fit(X, y, weights)
+        for pruned in (False, True)
+    )
+    assert pruned.n_nodes_ <= grown.n_nodes_
+    for tree in (
+        grown,
+        pruned,
+        RandomTreeClassifier(categorical_features=[0], random_state=0).fit(X, y, weights),
+    ):
+        in_leaves = sum(node.size for node in tree.nodes() if node.column is None)
+        assert in_leaves == pytest.approx(weights.sum(), rel=1e-4)
+        np.testing.assert_allclose(tree.predict_proba(X).sum(axis=1), 1, atol=1e-5)
