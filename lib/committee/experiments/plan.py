@@ -72,3 +72,5 @@ class Study:
     check_only: tuple[str, ...] = ()
     #: How far a recomputed metric may be from the shipped one on another processor; None leaves it unchecked.
     tolerance: Callable[[str, Method], float | None] = field(default=lambda dataset, method: 0.0)
+    #: The same study with each random method run under that many seeds; None if it has no such form.
+    with_seeds: Callable[[int], "Study"] | None = None

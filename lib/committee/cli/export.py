@@ -1,0 +1,35 @@
+"""``committee export``"""
+
+from argparse import ArgumentParser, Namespace
+
+from committee.cli import options
+from committee.experiments.exports import export
+from committee.experiments.store import Store
+from committee.replication import results, studies
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "studies", nargs="*", metavar="STUDY", help="default: all that the store has cells of"
+    )
+    options.add_store(parser)
+
+
+def execute(arguments: Namespace) -> None:
+    with Store(arguments.store, create=False) as store:
+        chosen = [studies.get(name) for name in arguments.studies]
+        if not chosen:
+            # A study that was never run may share cells with another of its thesis.
+            theses = sorted({studies.thesis_of(name) for name in store.studies()})
+            chosen = [study for thesis in theses for study in studies.of_thesis(thesis)]
+        exported = False
+        for study in chosen:
+            path = results.shipped_path(study.name)
+            if merged := export(study, store, path):
+                exported = True
+                print(
+                    f"{path}: {merged.n_cells:,} cells "
+                    f"({merged.n_added:,} added, {merged.n_dropped:,} stale ones dropped)"
+                )
+    if not exported:
+        raise ValueError(f"{arguments.store} has no current cells to export.")

@@ -1,0 +1,99 @@
+"""``committee run``"""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from committee.cli import options
+from committee.experiments import cells
+from committee.experiments.exports import cell_sets, read_export
+from committee.experiments.plan import Study
+from committee.experiments.runner import RunReport, run
+from committee.experiments.selection import select
+from committee.experiments.store import Store
+from committee.replication import results, studies
+
+_MOST_ERRORS_SHOWN = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="`committee status` lists the studies")
+    add("--datasets", nargs="+", metavar="NAME", help="only these datasets")
+    add("--methods", nargs="+", metavar="NAME", help="only these methods, named as in the thesis")
+    add("--settings", nargs="+", metavar="NAME", help="only these settings, such as a noise level")
+    add("--min-rows", type=options.count, default=0, metavar="N", help="only datasets of at least N rows")
+    add("--max-rows", type=options.count, default=math.inf, metavar="N", help="only datasets of up to N rows")
+    add("--offline", action="store_true", help="only datasets that need no download")
+    add("--repeats", type=options.count, metavar="N", help="the first N repetitions (default: the study's)")
+    add("--seeds", type=options.count, metavar="N", help="seeds per fold, in studies that offer the choice")
+    add("--minutes", type=options.duration, default=math.inf, metavar="N", help="stop after N minutes")
+    add("--skip-shipped", action="store_true", help="leave out the cells that the shipped results have")
+    add("--csv", type=Path, metavar="FILE", help="write the store's accuracies beside the published ones")
+    options.add_workers(parser)
+    options.add_store(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    study = select(
+        studies.get(arguments.study),
+        datasets=arguments.datasets,
+        methods=arguments.methods,
+        settings=arguments.settings,
+        repeats=arguments.repeats,
+        seeds=arguments.seeds,
+    )
+    if arguments.offline:
+        study = replace(study, datasets=tuple(filter(study.at_hand, study.datasets)))
+    if arguments.csv:
+        _check_destination(arguments.csv, arguments.store)
+    shipped = read_export(results.shipped_path(study.name)) if arguments.skip_shipped else cells.no_cells()
+    with Store(arguments.store) as store:
+        report = run(
+            study,
+            store,
+            min_rows=arguments.min_rows,
+            max_rows=arguments.max_rows,
+            skip=cell_sets(shipped),
+            n_jobs=arguments.jobs,
+            scheduler=arguments.scheduler,
+            minutes=arguments.minutes,
+            progress=True,
+        )
+        if not report.datasets and not report.unavailable and not report.unreached:
+            raise ValueError(f"No dataset of {study.name} passes --min-rows, --max-rows and --offline.")
+        if arguments.csv:
+            _write_summary(
+                replace(study, datasets=(*report.datasets, *report.unreached)), store, arguments.csv
+            )
+    _print_report(study, report, arguments.store)
+    return 1 if report.failures or report.unavailable else 0
+
+
+def _check_destination(csv: Path, store: Path) -> None:
+    """Refuse now what would otherwise fail after hours of work."""
+    if csv.resolve() == store.resolve() or (csv.exists() and store.exists() and csv.samefile(store)):
+        raise ValueError("--csv names the store, and would overwrite it.")
+    if csv.is_dir() or not csv.parent.is_dir():
+        raise ValueError(f"--csv must name a file in a folder that exists; got {csv}.")
+
+
+def _write_summary(study: Study, store: Store, path: Path) -> None:
+    series = cells.declared(study)
+    found = cells.whole_repetitions(cells.stored_cells(study, store, series), series)
+    cells.summarise(study, found[found["repeat"] < study.repeats]).round(6).to_csv(path, index=False)
+
+
+def _print_report(study: Study, report: RunReport, store: Path) -> None:
+    print(f"{study.name}: computed {report.computed:,} cells into {store}.")
+    if report.remaining or report.unreached:
+        print("The time ran out. Run the same command again to go on.")
+    problems = [f"{dataset} was left out: {reason}" for dataset, reason in report.unavailable.items()]
+    problems += [f"{n} cells failed: {text}" for text, n in Counter(map(str, report.failures)).items()]
+    for problem in problems[:_MOST_ERRORS_SHOWN]:
+        print(f"committee: error: {problem}", file=sys.stderr)
+    if len(problems) > _MOST_ERRORS_SHOWN:
+        print(f"committee: error: and {len(problems) - _MOST_ERRORS_SHOWN} more.", file=sys.stderr)

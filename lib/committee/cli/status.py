@@ -1,0 +1,69 @@
+"""``committee status``"""
+
+import math
+import platform
+from argparse import ArgumentParser, Namespace
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+
+from committee import datasets
+from committee.cli import options
+from committee.experiments import cells
+from committee.experiments.coverage import coverage
+from committee.experiments.exports import merge_cells, read_export
+from committee.experiments.plan import Study
+from committee.experiments.store import Store
+from committee.replication import results, studies
+
+_PACKAGES = ("committee", "numpy", "scipy", "pandas", "scikit-learn", "numba")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("studies", nargs="*", metavar="STUDY", help="default: all")
+    options.add_store(parser)
+
+
+def execute(arguments: Namespace) -> None:
+    chosen = [studies.get(name) for name in arguments.studies] or studies.all_studies()
+    absent = arguments.store == Path(options.DEFAULT_STORE) and not arguments.store.exists()
+    with Store() if absent else Store(arguments.store, create=False) as store:
+        print(", ".join([f"Python {platform.python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)]))
+        sizes = _sizes()
+        print(f"Datasets at hand: {sum(map(datasets.at_hand, sizes))} of {len(sizes)}; the rest download.")
+        print("Store: none" if absent else f"Store: {arguments.store} ({len(store.failures())} failed cells)")
+        print()
+        print(pd.DataFrame([_row(study, store, sizes) for study in chosen]).to_string(index=False))
+    print("\nA cell is one fold of one method. Times are CPU time; what is left is extrapolated from them.")
+
+
+def _sizes() -> dict[str, float]:
+    catalogue = datasets.catalogue().set_index("key")
+    return dict(catalogue["rows"] * (catalogue["numeric"] + catalogue["nominal"]))
+
+
+def _row(study: Study, store: Store, sizes: dict[str, float]) -> dict[str, str]:
+    series = cells.declared(study)
+    shipped = cells.current(read_export(results.shipped_path(study.name)), series)
+    stored = cells.stored_cells(study, store, series)
+    both = coverage(study, series, merge_cells(study, series, shipped, stored), sizes)
+    real = [name for name in study.datasets if name not in study.check_only]
+    return {
+        "study": study.name,
+        "at hand": f"{sum(map(study.at_hand, real))}/{len(real)}",
+        "cells": f"{both.n_planned:,}",
+        "shipped": f"{coverage(study, series, shipped, sizes).n_cells:,}",
+        "in store": f"{coverage(study, series, stored, sizes).n_cells:,}",
+        "done": f"{math.floor(100 * both.n_cells / both.n_planned)}%",
+        "spent": _duration(both.seconds_spent),
+        "to finish": _duration(both.seconds_left),
+    }
+
+
+def _duration(seconds: float) -> str:
+    if math.isnan(seconds):
+        return "not timed"
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"

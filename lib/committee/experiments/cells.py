@@ -1,0 +1,76 @@
+"""A study's cells as a table: one row per fold, with its labels and its key."""
+
+import pandas as pd
+
+from committee.experiments.agenda import loader_name
+from committee.experiments.keys import SeriesKey, recipe
+from committee.experiments.plan import Study
+from committee.experiments.store import Store
+
+LABELS = ["dataset", "method", "setting"]
+KEY = ["data", "recipe"]
+POSITION = ["repeat", "fold"]
+TYPES = {**dict.fromkeys(LABELS + KEY, "str"), **dict.fromkeys(POSITION, "int64"), "seconds": "float64"}
+
+
+def no_cells() -> pd.DataFrame:
+    return pd.DataFrame(columns=[*LABELS, *KEY, *POSITION, "accuracy", "seconds"], dtype=float).astype(TYPES)
+
+
+def metric_names(cells: pd.DataFrame) -> list[str]:
+    return [name for name in cells.columns if name not in TYPES]
+
+
+def declared(study: Study) -> pd.DataFrame:
+    """The labels, ``recipe`` and ``n_folds`` of each series, in the study's order. It loads no data."""
+    rows = [
+        (dataset, method.name, method.setting, recipe(method), method.protocol.n_folds)
+        for dataset in study.datasets
+        for method in study.methods(dataset)
+    ]
+    series = pd.DataFrame(rows, columns=[*LABELS, "recipe", "n_folds"])
+    if series.duplicated(LABELS).any():
+        twice = tuple(series.loc[series.duplicated(LABELS), LABELS].iloc[0])
+        raise ValueError(f"The study {study.name} declares {twice} twice.")
+    return series.astype(dict.fromkeys([*LABELS, "recipe"], "str"))
+
+
+def stored_cells(study: Study, store: Store, series: pd.DataFrame) -> pd.DataFrame:
+    """What the store has of the declared series, whichever study computed it."""
+    fingerprints = store.fingerprints(study.name, loader_name(study))
+    labelled, metrics = [], []
+    for dataset, method, setting, its_recipe in series[[*LABELS, "recipe"]].itertuples(index=False):
+        if dataset in fingerprints:
+            for cell in store.cells(SeriesKey(fingerprints[dataset], its_recipe)):
+                labelled.append((dataset, method, setting, *cell.key, cell.repeat, cell.fold))
+                metrics.append({**cell.metrics, "seconds": cell.seconds})
+    if not labelled:
+        return no_cells()
+    cells = pd.DataFrame(labelled, columns=LABELS + KEY + POSITION).join(pd.DataFrame(metrics))
+    return cells[[*LABELS, *KEY, *POSITION, *metric_names(cells), "seconds"]].astype(TYPES)
+
+
+def current(cells: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
+    """The cells whose recipe is a declared one, under the declared labels and in the declared order."""
+    unlabelled = cells.drop(columns=["method", "setting"]).drop_duplicates(["dataset", *KEY, *POSITION])
+    found = series.reset_index(names="order").merge(unlabelled, on=["dataset", "recipe"])
+    return found.sort_values(["order", *POSITION])[list(cells.columns)].reset_index(drop=True)
+
+
+def whole_repetitions(cells: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
+    """The cells of the repetitions that have all their folds; a mean over the others would mislead."""
+    needed = cells[LABELS].merge(series, on=LABELS, how="left")["n_folds"].to_numpy()
+    present = cells.groupby([*LABELS, "repeat"])["fold"].transform("size").to_numpy()
+    return cells[present == needed].reset_index(drop=True)
+
+
+def summarise(study: Study, cells: pd.DataFrame) -> pd.DataFrame:
+    """``study, dataset, method, setting, repeats, accuracy, published``, the last two in percent."""
+    scored = cells.reindex(columns=[*LABELS, "repeat", "accuracy"])
+    groups = scored[~scored["dataset"].isin(study.check_only)].groupby(LABELS, sort=False)
+    table = groups.agg(repeats=("repeat", "nunique"), accuracy=("accuracy", "mean")).reset_index()
+    table["accuracy"] *= 100
+    table.insert(0, "study", study.name)
+    if study.published is None or table.empty:
+        return table.assign(published=float("nan"))
+    return table.merge(study.published()[[*LABELS, "published"]], on=LABELS, how="left")

@@ -1,0 +1,92 @@
+"""A study's cells as a compressed CSV file, which is how results ship."""
+
+import gzip
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from committee.experiments import cells as tables
+from committee.experiments.agenda import CellSets
+from committee.experiments.cells import KEY, LABELS, POSITION, TYPES
+from committee.experiments.keys import SeriesKey, fingerprint
+from committee.experiments.plan import Study
+from committee.experiments.store import Store
+
+
+class Merged(NamedTuple):
+    """How many cells a file holds after a merge, and how many stale ones it lost."""
+
+    n_cells: int
+    n_added: int
+    n_dropped: int
+
+
+def read_export(path: Path) -> pd.DataFrame:
+    """The file's cells; none if there is no file."""
+    if not path.exists():
+        return tables.no_cells()
+    try:
+        # Only a metric can be missing: a setting may be empty, and a method may be called "None".
+        gaps = dict.fromkeys(tables.metric_names(pd.read_csv(path, nrows=0)), [""])
+        cells = pd.read_csv(
+            path, dtype=TYPES, keep_default_na=False, na_values=gaps, float_precision="round_trip"
+        )
+        return cells[[*LABELS, *KEY, *POSITION, *gaps, "seconds"]]
+    except (gzip.BadGzipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise ValueError(f"{path} is damaged or is not a file of results: {error}") from error
+
+
+def write_export(cells: pd.DataFrame, path: Path) -> None:
+    """Equal cells give equal bytes, and an interrupted write leaves the old file."""
+    ordered = cells[[*LABELS, *KEY, *POSITION, *sorted(tables.metric_names(cells)), "seconds"]]
+    # Further digits of a time are noise, and would double the file's size.
+    rounded = ordered.assign(seconds=ordered["seconds"].map("{:.2g}".format))
+    text = rounded.to_csv(index=False, lineterminator="\n").encode()
+    if path.exists() and gzip.decompress(path.read_bytes()) == text:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(path.name + ".part")
+    with unfinished.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+        packed.write(text)
+    unfinished.replace(path)
+
+
+def cell_sets(cells: pd.DataFrame) -> CellSets:
+    """The positions that each series has."""
+    return {
+        SeriesKey(*key): set(zip(rows["repeat"].tolist(), rows["fold"].tolist(), strict=True))
+        for key, rows in cells.groupby(KEY)
+    }
+
+
+def merge_cells(study: Study, series: pd.DataFrame, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The whole repetitions among both tables, without stale series. On one cell, ``new`` wins."""
+    both = pd.concat([old, new], ignore_index=True)
+    both = both[both["recipe"].isin(series["recipe"])]
+    for dataset, versions in both.groupby("dataset")["data"].unique().items():
+        if len(versions) > 1 and dataset in study.datasets:
+            true = fingerprint(*study.load(dataset)) if study.at_hand(dataset) else versions[-1]
+            both = both[(both["dataset"] != dataset) | (both["data"] == true)]
+    # A cell that came out the same keeps its old time, so that the file does not change for nothing.
+    both = both.drop_duplicates([name for name in both.columns if name != "seconds"])
+    both = both.drop_duplicates(["dataset", *KEY, *POSITION], keep="last")
+    merged = tables.whole_repetitions(tables.current(both, series), series)
+    unused = [name for name in tables.metric_names(merged) if len(merged) and merged[name].isna().all()]
+    return merged.drop(columns=unused)
+
+
+def export(study: Study, store: Store, path: Path) -> Merged | None:
+    """Merge the store's cells of the study into the file. None, and no change, if the store has none."""
+    series = tables.declared(study)
+    new = tables.stored_cells(study, store, series)
+    if new.empty:
+        return None
+    old = read_export(path)
+    merged = merge_cells(study, series, old, new)
+    if len(merged) or path.exists():
+        write_export(merged, path)
+    cell = LABELS + KEY + POSITION
+    n_kept = len(old[cell].merge(merged[cell]))
+    return Merged(len(merged), len(merged) - n_kept, len(old) - n_kept)

@@ -1,0 +1,55 @@
+"""Our results of each study: the shipped ones, or those in the store that ``COMMITTEE_STORE`` names.
+
+Reading them needs neither the network nor the datasets.
+"""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from committee.datasets.locations import DATA
+from committee.experiments import cells as tables
+from committee.experiments.exports import read_export
+from committee.experiments.plan import Study
+from committee.experiments.selection import select
+from committee.experiments.store import Store
+from committee.replication import studies
+
+SHIPPED = DATA / "results"
+
+
+def shipped_path(study: str) -> Path:
+    return SHIPPED / f"{study}.csv.gz"
+
+
+def source() -> str:
+    """Where :func:`load` reads from, in words that fit after "from"."""
+    return (
+        "the store named by COMMITTEE_STORE" if os.environ.get("COMMITTEE_STORE") else "the shipped results"
+    )
+
+
+def load(study: str, *, seeds: int | None = None) -> pd.DataFrame:
+    """One row per fold, of whole repetitions: ``dataset, method, setting, repeat, fold``, metrics, ``seconds``.
+
+    ``seeds`` reads what ``committee run --seeds`` computed.
+    """
+    plan = select(studies.get(study), seeds=seeds)
+    cells = _cells(plan)
+    return cells[~cells["dataset"].isin(plan.check_only)].drop(columns=tables.KEY).reset_index(drop=True)
+
+
+def summary(study: str, *, seeds: int | None = None) -> pd.DataFrame:
+    """``study, dataset, method, setting, repeats, accuracy, published``, the last two in percent."""
+    plan = select(studies.get(study), seeds=seeds)
+    return tables.summarise(plan, _cells(plan))
+
+
+def _cells(study: Study) -> pd.DataFrame:
+    path = os.environ.get("COMMITTEE_STORE")
+    if not path:
+        return read_export(shipped_path(study.name))
+    series = tables.declared(study)
+    with Store(path, create=False) as store:
+        return tables.whole_repetitions(tables.stored_cells(study, store, series), series)
