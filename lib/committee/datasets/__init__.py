@@ -3,5 +3,6 @@
 from committee.datasets.errors import DataError, DataWarning, DownloadError
 from committee.datasets.index import catalogue, names
 from committee.datasets.loading import at_hand, load
+from committee.datasets.reading import read
 
-__all__ = ["DataError", "DataWarning", "DownloadError", "at_hand", "catalogue", "load", "names"]
+__all__ = ["DataError", "DataWarning", "DownloadError", "at_hand", "catalogue", "load", "names", "read"]

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from committee.datasets import arff_dates, limits
+from committee.datasets import dates, limits
 from committee.datasets.arff_tokens import Quoted, plain, tokens
 from committee.datasets.errors import DataError
 from committee.datasets.text import read_text
@@ -128,8 +129,8 @@ def _attribute(words: list[str]) -> _Attribute:
     if kind == "string":
         return _Attribute(name, "string")
     if kind == "date":
-        pattern = rest[0] if rest else arff_dates.DEFAULT_PATTERN
-        return _Attribute(name, "date", date_format=arff_dates.strptime_format(pattern))
+        pattern = rest[0] if rest else dates.DEFAULT_PATTERN
+        return _Attribute(name, "date", date_format=dates.strptime_format(pattern))
     if kind == "relational":
         raise ValueError(f"attribute {name!r} is relational (a table in each cell); flatten it in WEKA first")
     raise ValueError(f"attribute {name!r} has the unknown type {words[1]!r}")
@@ -159,7 +160,7 @@ def _full_row(
         )
     if len(row) > len(attributes):
         raise ValueError(
-            f"the row goes on after the last attribute, {attributes[-1].name!r}; quote values that hold blanks"
+            f"the row goes on after the last attribute, {attributes[-1].name!r}; quote values with blanks"
         )
     return row, weight
 
@@ -203,7 +204,11 @@ def _value(attribute: _Attribute, cell: str, codes: dict[str, int]) -> float:
     if attribute.kind == "numeric":
         return _number(cell)
     if attribute.kind == "date":
-        return 0.0 if cell is _EPOCH else arff_dates.milliseconds(cell, attribute.date_format)
+        return (
+            0.0
+            if cell is _EPOCH
+            else dates.epoch_milliseconds(datetime.strptime(cell, attribute.date_format))
+        )
     if cell not in codes:
         raise ValueError(f"{cell!r} is not one of the declared values")
     return codes[cell]

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from committee.datasets import limits
-from committee.datasets.errors import DataError
+from committee.datasets.errors import DataError, option
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
@@ -17,13 +17,13 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise DataError(f"{path} is not a whole gzip file: {error}.") from error
     limits.check_bytes(path, len(content))
-    option = "Name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16."
+    remedy = f"Name its encoding with {option('encoding')}, such as cp1252 or utf-16."
     try:
         text = content.decode(encoding)
     except UnicodeError as error:
-        raise DataError(f"{path} is not {encoding} text. {option}") from error
+        raise DataError(f"{path} is not {encoding} text. {remedy}") from error
     except LookupError as error:
-        raise DataError(f"There is no text encoding named {encoding!r}. {option}") from error
+        raise DataError(f"There is no text encoding named {encoding!r}. {remedy}") from error
     if "\0" in text:
-        raise DataError(f"{path} is not {encoding} text: it holds zero bytes. {option}")
+        raise DataError(f"{path} is not {encoding} text: it holds zero bytes. {remedy}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

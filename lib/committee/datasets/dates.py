@@ -1,4 +1,4 @@
-"""ARFF gives a date's format as a Java pattern; Python wants a ``strptime`` one."""
+"""Dates as numbers, and the Java patterns in which ARFF gives their format."""
 
 import re
 from datetime import UTC, datetime
@@ -17,9 +17,8 @@ def strptime_format(pattern: str) -> str:
     return _PIECE.sub(_translate, pattern)
 
 
-def milliseconds(text: str, date_format: str) -> float:
+def epoch_milliseconds(moment: datetime) -> float:
     """Milliseconds since 1970, as WEKA counts them. A date without a zone is in UTC."""
-    moment = datetime.strptime(text, date_format)
     return float(round(1000 * moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
 
 

@@ -1,0 +1,110 @@
+"""Find the row that names the columns."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from committee.datasets.errors import DataError, counted, listed, option
+from committee.datasets.grid import Grid, tidy
+from committee.datasets.numerals import is_number
+
+_SAMPLE_ROWS = 1000
+_SAMPLE_COLUMNS = 200
+
+
+def split_header(
+    path: Path, grid: Grid, header: int | None, target: str | None, notes: list[str]
+) -> tuple[list[str], Grid]:
+    """The column names and the rows below them. ``header`` is a row number, 0 for none, or None to look."""
+    if grid.cells.size == 0:
+        raise DataError(f"{path} is empty.")
+    if header is None:
+        start, named = _find(path, grid, target, notes)
+    elif header == 0 or header in grid.rows:
+        start, named = int(np.searchsorted(grid.rows, header)), header > 0
+    else:
+        raise DataError(f"{path}: row {header} is blank or past the end, so it cannot be the header.")
+    if start and header is None:
+        title = listed([next(filter(None, grid.cells[0]))])
+        notes.append(f"Skipped {counted(start, 'row')} above the table, starting {title}.")
+    used = (grid.cells[start:] != "").any(axis=0)
+    cells, rows = grid.cells[start:, used], grid.rows[start:]
+    lengths = np.searchsorted(np.flatnonzero(used), grid.lengths[start:])
+    _check_lengths(path, rows, lengths)
+    if not named:
+        return _names([""] * cells.shape[1], []), Grid(cells, rows, lengths, grid.separator)
+    body = (cells != cells[0]).any(axis=1)
+    if repeats := int((~body).sum()) - 1:
+        notes.append(f"Skipped {counted(repeats, 'row')} repeating the header.")
+    return _names(list(cells[0]), notes), Grid(cells[body], rows[body], lengths[body], grid.separator)
+
+
+def _find(path: Path, grid: Grid, target: str | None, notes: list[str]) -> tuple[int, bool]:
+    cells = grid.cells[:_SAMPLE_ROWS]
+    filled = (cells != "").sum(axis=1)
+    # A title fills few of the columns.
+    start = int(np.argmax(filled > np.median(filled) / 2))
+    if filled[start] == 1 and filled.max() > 1:
+        start = int(np.argmax(filled > 1))
+    if target is not None and tidy(target).casefold() in map(str.casefold, cells[start]):
+        return start, True
+    # A wide title, or a row that groups the columns, is followed by a fuller row of names.
+    while (
+        start + 2 < len(cells) and filled[start] < filled[start + 1] and _is_header(cells[start + 1 :], True)
+    ):
+        start += 1
+    if _is_header(cells[start:], False):
+        return start, True
+    if ".data" in (suffix.lower() for suffix in path.suffixes):
+        notes.append("There is no header, so the columns are named column1, column2 and so on.")
+        return start, False
+    row = grid.rows[start]
+    raise DataError(
+        f"{path}: row {row} ({listed(cells[start], 3)}) looks like data, not column names. Use "
+        f"{option('header', 0)} if there is no header, or --header {row} if these are the names."
+    )
+
+
+def _is_header(cells: np.ndarray, surely: bool) -> bool:
+    """Each column votes on whether its first cell belongs with those below it."""
+    first, below = cells[0], cells[1:][(cells[1:] != cells[0]).any(axis=1)]
+    name_votes = data_votes = 0
+    for column in np.unique(np.linspace(0, len(first) - 1, _SAMPLE_COLUMNS).astype(int)):
+        top, values = first[column], [cell for cell in below[:, column] if cell not in ("", "?")]
+        if top == "" or not values:
+            continue
+        distinct = set(values)
+        if top == "?" or top in distinct or is_number(top):
+            data_votes += 1
+        elif 2 * sum(map(is_number, distinct)) > len(distinct) or 2 * len(distinct) <= len(values):
+            name_votes += 1
+    if surely:
+        return name_votes > 0 and data_votes == 0
+    return name_votes > data_votes or data_votes == 0
+
+
+def _check_lengths(path: Path, rows: np.ndarray, lengths: np.ndarray) -> None:
+    odd = np.flatnonzero(lengths != lengths[0])
+    if odd.size:
+        raise DataError(
+            f"{path}, row {rows[odd[0]]}: {counted(lengths[odd[0]], 'cell')}, where row {rows[0]} has "
+            f"{lengths[0]}. Give every row the same number, and quote a cell that holds the separator."
+        )
+
+
+def _names(cells: list[str], notes: list[str]) -> list[str]:
+    names = [" ".join(cell.split()) or f"column{at}" for at, cell in enumerate(cells, start=1)]
+    if unnamed := [name for name, cell in zip(names, cells, strict=True) if not cell]:
+        notes.append(f"Columns without a name are called {listed(unnamed)}.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        notes.append(
+            f"Several columns are named {listed(repeated)}; the later ones get their position added."
+        )
+    taken: set[str] = set()
+    for at, name in enumerate(names):
+        while name in taken:
+            name = f"{name} ({at + 1})"
+        names[at] = name
+        taken.add(name)
+    return names
