@@ -1,0 +1,129 @@
+"""Find a workbook's chapters, and read and write them."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+_PATTERN = "[0-9][0-9]-*.py"
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+class WorkbookError(ValueError):
+    """A chapter or a workbook folder cannot be used as asked."""
+
+
+def require_workbook_extra() -> None:
+    """Name the install command when the packages that handle notebooks are absent."""
+    missing = [name for name in ("jupytext", "nbclient", "ipykernel", "ipywidgets") if not find_spec(name)]
+    if missing:
+        raise WorkbookError(
+            f"The chapters need {', '.join(missing)}. Install Committee again with its 'workbook' extra; "
+            "in a checkout, that is: pip install '.[workbook]'"
+        )
+
+
+def find_root() -> Path:
+    """The nearest folder, from the current one upward, that has chapters in ``notebooks/``."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if any((folder / "notebooks").glob(_PATTERN)):
+            return folder
+    raise WorkbookError("This folder has no notebooks/ with chapters. Make one with: committee new DIR")
+
+
+def find_chapters(root: Path, wanted: Sequence[str] = ()) -> list[Path]:
+    """The source files of the chapters named by number, name or path; all of them by default."""
+    chapters = sorted((root / "notebooks").glob(_PATTERN))
+    chosen: set[Path] = set()
+    for name in wanted:
+        matches = [path for path in chapters if Path(name).stem.zfill(2) in (path.stem, path.stem[:2])]
+        if not matches:
+            numbers = " ".join(path.stem[:2] for path in chapters)
+            raise WorkbookError(f"There is no chapter {name!r}. The chapters are: {numbers}")
+        chosen.update(matches)
+    return sorted(chosen) or chapters
+
+
+def read(path: Path) -> NotebookNode:
+    """A chapter from either file of its pair."""
+    import jupytext
+
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return jupytext.reads(text, fmt="py:percent" if path.suffix == ".py" else "ipynb")
+    except ValueError as error:
+        raise WorkbookError(f"{path.name} cannot be read as a UTF-8 notebook: {error}") from error
+
+
+def read_executed(source: Path) -> NotebookNode:
+    """A chapter with its stored outputs, or without any if they are absent or belong to other cells."""
+    script, paired = read(source), source.with_suffix(".ipynb")
+    stored = read(paired) if paired.exists() else script
+    return stored if content(stored) == content(script) else script
+
+
+def content(notebook: NotebookNode) -> list[tuple[str, str, list[str]]]:
+    """What the two files of a pair must share: the kind, text and tags of each cell."""
+    return [(cell.cell_type, cell.source.strip(), tags(cell)) for cell in notebook.cells]
+
+
+def digest(notebook: NotebookNode) -> str:
+    """A fingerprint of ``content``."""
+    return sha256(json.dumps(content(notebook)).encode()).hexdigest()[:16]
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    """The cell's tags, if any."""
+    return list(cell.metadata.get("tags", []))
+
+
+def title(notebook: NotebookNode) -> str:
+    """The chapter's first heading, such as "08. C4.5"."""
+    lines = (
+        line for cell in notebook.cells if cell.cell_type == "markdown" for line in cell.source.splitlines()
+    )
+    return next((line[2:].strip() for line in lines if line.startswith("# ")), "")
+
+
+def write_source(notebook: NotebookNode, path: Path) -> None:
+    """Write the ``.py`` file of a pair, with no header: ``notebooks/jupytext.toml`` declares the pairing."""
+    import jupytext
+    from nbformat.v4 import new_notebook
+
+    bare = new_notebook(cells=notebook.cells, metadata={"jupytext": {"notebook_metadata_filter": "-all"}})
+    write_if_changed(path, jupytext.writes(bare, fmt="py:percent").encode())
+
+
+def write_notebook(notebook: NotebookNode, path: Path) -> None:
+    """Write the ``.ipynb`` file of a pair, with ids and metadata that depend on its cells alone."""
+    import nbformat
+
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:10]
+    metadata = {
+        "committee": {"digest": digest(notebook)},
+        "kernelspec": _KERNEL,
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    stable = nbformat.v4.new_notebook(cells=notebook.cells, metadata=metadata)
+    write_if_changed(path, f"{nbformat.writes(stable)}\n".encode())
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    """Replace a file in one step, so that an interruption never leaves half of it."""
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)

@@ -1,0 +1,76 @@
+"""Copy the workbook into a folder of the reader's own, whole or as the student edition."""
+
+from __future__ import annotations
+
+import shutil
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from committee import __version__
+from committee.datasets.locations import WORKBOOK
+from committee.workbook import chapters
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+_README = """\
+# Committee workbook{edition}
+
+The chapters of Committee {version}. Run these in this folder:
+
+```sh
+jupyter lab notebooks   # read and run the chapters
+committee figures       # write every figure and table to figures/
+```
+
+Each chapter is a pair of files, and saving either in JupyterLab updates both.
+In a coding exercise, complete the function and run the `check` cell below it.
+
+{contents}
+"""
+
+
+def copy_workbook(target: Path, *, student: bool = False, origin: Path = WORKBOOK) -> int:
+    """Write the chapters to a new or empty folder, and return how many there are."""
+    chapters.require_workbook_extra()
+    # Hidden entries such as .git and .venv are no obstacle, because nothing hidden is written.
+    if target.exists() and (not target.is_dir() or any(target.glob("[!.]*"))):
+        raise chapters.WorkbookError(f"{target} exists and is not an empty folder. Choose another name.")
+    sources = chapters.find_chapters(origin)
+    target.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target, prefix=".") as staging:
+        folder = Path(staging) / "notebooks"
+        folder.mkdir()
+        shutil.copyfile(origin / "notebooks" / "jupytext.toml", folder / "jupytext.toml")
+        contents = [_copy_chapter(source, folder, student) for source in sources]
+        folder.rename(target / "notebooks")
+    edition = ", student edition" if student else ""
+    readme = _README.format(edition=edition, version=__version__, contents="\n".join(contents))
+    chapters.write_if_changed(target / "README.md", readme.encode())
+    return len(sources)
+
+
+def _copy_chapter(source: Path, folder: Path, student: bool) -> str:
+    """Write one pair, and return its line in the table of contents."""
+    notebook = chapters.read_executed(source)
+    if student:
+        notebook = without_solutions(notebook)
+    chapters.write_source(notebook, folder / source.name)
+    chapters.write_notebook(notebook, folder / f"{source.stem}.ipynb")
+    return f"- [{chapters.title(notebook) or source.stem}](notebooks/{source.stem}.ipynb)"
+
+
+def without_solutions(notebook: NotebookNode) -> NotebookNode:
+    """A copy with no solution cell, and with no output that a solution could have shaped."""
+    edition, cells, past_a_solution = deepcopy(notebook), [], False
+    for cell in edition.cells:
+        if "solution" in chapters.tags(cell):
+            past_a_solution |= cell.cell_type == "code"
+            continue
+        if past_a_solution and cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+        cells.append(cell)
+    edition.cells = cells
+    return edition

@@ -1,0 +1,130 @@
+"""Show a figure, table or listing under its thesis number, and file it when figures are being collected."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import os
+import re
+from base64 import b64encode
+from pathlib import Path
+from textwrap import dedent
+from typing import TYPE_CHECKING, Any
+
+from committee.workbook.inventory import inventory
+from committee.workbook.pictures import render
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+# How `committee figures` tells a chapter's kernel where to write, and what.
+FOLDER_VARIABLE = "_COMMITTEE_EXHIBIT_FOLDER"
+FORMATS_VARIABLE = "_COMMITTEE_EXHIBIT_FORMATS"
+RECORDS = "records.jsonl"
+#: Marks an exhibit's caption among a notebook's outputs.
+METADATA_KEY = "exhibit"
+
+_SLUG = re.compile(r"[a-z0-9]+([-.][a-z0-9]+)*")
+
+Shown = tuple[dict[str, str], dict[str, bytes]]  # the output by MIME type, and the files by extension
+
+
+def exhibit(thesis: str, name: str, content: Any, *, caption: str | None = None) -> None:
+    """Show an exhibit with its caption. Under ``committee figures``, also write it to ``figures/``.
+
+    Parameters
+    ----------
+    thesis : str
+        "enes", "cosme" or "maudes". Any other lower-case word, such as "workbook", starts a group of its own.
+    name : str
+        The item's number in the thesis, such as "Figure 5.2", or a name like "ranks-by-size" for an
+        exhibit that the thesis lacks.
+    content : figure, axes, DataFrame, Series, text, function or list of functions
+        A picture is written as PNG and then closed, a table as CSV, and a listing as text.
+    caption : str, optional
+        Markdown. By default, what the thesis's item shows.
+    """
+    from IPython.display import display
+
+    stem = _file_stem(thesis, name)
+    caption = " ".join((caption or "").split())
+    formats = os.environ.get(FORMATS_VARIABLE, "").split()
+    output, files = _present(content, formats, label=f"{thesis.title()}, {name}")
+
+    if name in inventory(thesis):
+        line = f"**After {thesis.title()}, {name}.** {caption or inventory(thesis)[name] + '.'}"
+    else:
+        line = caption
+    if line:
+        marker = {METADATA_KEY: f"{thesis}/{stem}"}
+        display({"text/markdown": line, "text/plain": line}, raw=True, metadata=marker)
+    display(output, raw=True)
+
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        (Path(folder) / thesis).mkdir(exist_ok=True)
+        for extension, data in files.items():
+            (Path(folder) / thesis / f"{stem}.{extension}").write_bytes(data)
+        record = {"thesis": thesis, "name": name, "file": f"{thesis}/{stem}.{next(iter(files))}"}
+        with (Path(folder) / RECORDS).open("a", encoding="utf-8") as records:
+            print(json.dumps(record | {"caption": caption}), file=records)
+
+
+def _file_stem(thesis: str, name: str) -> str:
+    if not _SLUG.fullmatch(thesis):
+        raise ValueError(f"thesis must be a lower-case word such as 'maudes' or 'workbook', not {thesis!r}.")
+    if name not in inventory(thesis) and not _SLUG.fullmatch(name):
+        raise ValueError(
+            f"{name!r} is not a numbered item of {thesis!r}. Give a number such as 'Figure 5.2', "
+            "or a lower-case name with hyphens such as 'ranks-by-size'."
+        )
+    return name.lower().replace(" ", "-")
+
+
+def _present(content: Any, formats: list[str], label: str) -> Shown:
+    import numpy as np
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    if isinstance(content, pd.DataFrame | pd.Series):
+        return _table(pd.DataFrame(content), formats)
+    parts = list(np.ravel(content)) if isinstance(content, list | tuple | np.ndarray) else [content]
+    if parts and isinstance(figure := getattr(parts[0], "figure", None), Figure):
+        return _picture(figure, formats, label)
+    if parts and all(isinstance(part, str) or callable(part) for part in parts):
+        return _listing(parts)
+    raise TypeError(f"An exhibit is a figure, a table, text or a function, not {type(content).__name__}.")
+
+
+def _picture(figure: Figure, formats: list[str], label: str) -> Shown:
+    import matplotlib.pyplot as plt
+
+    files = {kind: render(figure, kind) for kind in ("png", "pdf", "svg") if kind == "png" or kind in formats}
+    plt.close(figure)
+    return {"image/png": b64encode(files["png"]).decode("ascii"), "text/plain": f"<{label}>"}, files
+
+
+def _table(frame: pd.DataFrame, formats: list[str]) -> Shown:
+    import pandas as pd
+
+    from committee.experiments import escaping
+
+    # Row numbers that nobody named say nothing, even after sorting or filtering has shuffled them.
+    index = frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index)
+    html = frame.to_html(index=index, na_rep="", border=0, classes="tex2jax_ignore mathjax_ignore")
+    # Six decimals are more than any table needs, and hide the last bits, which differ between processors.
+    rounded = frame.round(6)
+    files = {"csv": escaping.spreadsheet_safe(rounded).to_csv(index=index, lineterminator="\n").encode()}
+    if "tex" in formats:
+        files["tex"] = escaping.to_latex(rounded.reset_index() if index else rounded).encode()
+    one_line_per_row = re.sub(r">\n\s*<(?!tr)", "><", html)
+    return {"text/html": one_line_per_row, "text/plain": frame.to_string(index=index, na_rep="")}, files
+
+
+def _listing(parts: list[Any]) -> Shown:
+    sources = [part if isinstance(part, str) else inspect.getsource(inspect.unwrap(part)) for part in parts]
+    text = "\n\n\n".join(dedent(source).strip("\n").rstrip() for source in sources)
+    language = "text" if isinstance(parts[0], str) else "python"
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    output = {"text/markdown": f"{fence}{language}\n{text}\n{fence}", "text/plain": text}
+    return output, {"txt": f"{text}\n".encode()}

@@ -1,0 +1,98 @@
+"""The list of exhibits, ``figures/index.csv``, and the page made from it, ``figures/README.md``."""
+
+import csv
+import re
+from io import StringIO
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from committee.workbook.chapters import WorkbookError, write_if_changed
+from committee.workbook.inventory import THESES, inventory
+
+_INTRODUCTION = """\
+# Gallery
+
+Every exhibit is made by the chapter named under it, and carries the number that it has in its thesis.
+The drawings and listings are our own, and a column copied from a thesis is labelled as published.
+`committee figures` rewrites this page and its files; `--format pdf svg tex` adds those formats.
+"""
+
+
+class Entry(NamedTuple):
+    """One exhibit. ``file`` is relative to ``figures/``, and ``chapter`` is a file name with no suffix."""
+
+    thesis: str
+    name: str
+    file: str
+    chapter: str
+    caption: str
+
+
+def read_index(root: Path) -> list[Entry]:
+    """The exhibits written so far."""
+    index = root / "figures" / "index.csv"
+    if not index.is_file():
+        return []
+    try:
+        with index.open(encoding="utf-8-sig", newline="") as file:
+            return [Entry(**row) for row in csv.DictReader(file)]
+    except (TypeError, ValueError) as error:
+        raise WorkbookError("figures/index.csv is damaged. Delete it and run: committee figures") from error
+
+
+def write(root: Path, entries: list[Entry]) -> None:
+    """Write the index and the page."""
+    entries = sorted(entries, key=_reading_order)
+    index = StringIO()
+    csv.writer(index, lineterminator="\n").writerows([Entry._fields, *entries])
+    write_if_changed(root / "figures" / "index.csv", index.getvalue().encode())
+    write_if_changed(root / "figures" / "README.md", _page(entries).encode())
+
+
+def _reading_order(entry: Entry) -> tuple[int, str, bool, str]:
+    place = THESES.index(entry.thesis) if entry.thesis in THESES else len(THESES)
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(4), entry.name)
+    return place, entry.thesis, entry.name not in inventory(entry.thesis), padded
+
+
+def _page(entries: list[Entry]) -> str:
+    blocks = [_INTRODUCTION.rstrip()]
+    for thesis, group in groupby(entries, key=lambda entry: entry.thesis):
+        members = list(group)
+        pictures = [entry for entry in members if entry.file.endswith(".png")]
+        blocks.append(f"## {thesis.title()}")
+        if pictures:
+            blocks += [f"### {thesis.title()}: figures", *map(_picture, pictures)]
+        if rest := [entry for entry in members if entry not in pictures]:
+            rows = ["| Exhibit | Shows | Chapter |", "|---|---|---|", *map(_row, rest)]
+            blocks += [f"### {thesis.title()}: tables and listings", "\n".join(rows)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _picture(entry: Entry) -> str:
+    parts = (f"**{_label(entry)}.**", _description(entry), f"Chapter {_chapter_link(entry)}.")
+    line = " ".join(filter(None, parts))
+    return f"{line}\n\n![{_label(entry)}]({entry.file})"
+
+
+def _row(entry: Entry) -> str:
+    description = _description(entry).replace("|", r"\|")
+    return f"| [{_label(entry)}]({entry.file}) | {description} | {_chapter_link(entry)} |"
+
+
+def _label(entry: Entry) -> str:
+    return entry.name.replace("-", " ").capitalize()
+
+
+def _description(entry: Entry) -> str:
+    subject = inventory(entry.thesis).get(entry.name)
+    if subject and entry.caption.startswith(subject):
+        return entry.caption
+    if subject and entry.caption and entry.file.endswith(".csv"):
+        return f"{subject}. {entry.caption}"  # A table's caption is often just its protocol.
+    return entry.caption or (f"{subject}." if subject else "")
+
+
+def _chapter_link(entry: Entry) -> str:
+    return f"[{entry.chapter[:2]}](../notebooks/{entry.chapter.replace(' ', '%20')}.ipynb)"

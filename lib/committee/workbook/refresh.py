@@ -1,0 +1,77 @@
+"""Bring each pair in step and store fresh outputs: ``python -m committee.workbook.refresh [CHAPTER...]``."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from base64 import b64decode, b64encode
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from committee.workbook import chapters
+from committee.workbook.execution import execute
+from committee.workbook.figures import collect
+from committee.workbook.pictures import shrink
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(source: Path, *, figures: bool = False) -> None:
+    """Run one chapter and rewrite its ``.ipynb``; with ``figures``, collect its exhibits in the same run."""
+    chapters.write_source(_edited_side(source), source)
+    notebook = chapters.read(source)
+    if figures:
+        collect(notebook, source)
+    else:
+        execute(notebook, source)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            _tidy_outputs(cell)
+    chapters.write_notebook(notebook, source.with_suffix(".ipynb"))
+
+
+def _edited_side(source: Path) -> NotebookNode:
+    """The ``.py`` file, unless only the ``.ipynb`` was edited. Times alone cannot tell: git resets them."""
+    script, paired = chapters.read(source), source.with_suffix(".ipynb")
+    if not paired.exists():
+        return script
+    stored = chapters.read(paired)
+    last_refreshed = stored.metadata.get("committee", {}).get("digest")
+    if chapters.digest(stored) in (last_refreshed, chapters.digest(script)):
+        return script
+    if chapters.digest(script) == last_refreshed:
+        return stored
+    raise chapters.WorkbookError(
+        f"{source.name} and {paired.name} were both edited. To keep the first, delete the second. "
+        f"To keep the second, run: jupytext --to py:percent notebooks/{paired.name}"
+    )
+
+
+def _tidy_outputs(cell: NotebookNode) -> None:
+    # A stored slider is a random id that points to a kernel long gone.
+    cell.outputs = [output for output in cell.outputs if _WIDGET not in output.get("data", {})]
+    for output in cell.outputs:
+        if png := output.get("data", {}).get("image/png"):
+            output.data["image/png"] = b64encode(shrink(b64decode(png))).decode("ascii")
+
+
+def main() -> None:
+    """Refresh the chapters named on the command line, with the chapter's own traceback if one fails."""
+    parser = argparse.ArgumentParser(prog="python -m committee.workbook.refresh", description=refresh.__doc__)
+    parser.add_argument("chapters", nargs="*", metavar="CHAPTER", help="numbers or names (default: all)")
+    parser.add_argument("--figures", action="store_true", help="also write their exhibits to figures/")
+    arguments = parser.parse_args()
+    try:
+        chapters.require_workbook_extra()
+        for source in chapters.find_chapters(chapters.find_root(), arguments.chapters):
+            refresh(source, figures=arguments.figures)
+            print(f"{source.stem}: refreshed", flush=True)
+    except chapters.WorkbookError as error:
+        sys.exit(f"{error.__cause__ or ''}\n{error}".strip())
+
+
+if __name__ == "__main__":
+    main()
