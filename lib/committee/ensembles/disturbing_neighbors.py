@@ -1,0 +1,208 @@
+"""Disturbing Neighbors: a member sees, besides the data, which of a few random rows each row is closest to."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+
+from committee.ensembles.members import as_member
+from committee.preprocessing.classifier import SEED_LIMIT, EncodedClassifier, Seed
+from committee.preprocessing.parameters import check_count
+from committee.preprocessing.schema import CategoricalFeatures, Schema
+from committee.preprocessing.table import Floats, Indices, Table, View
+
+_BLOCK = 256
+
+
+class DisturbingNeighborsClassifier(EncodedClassifier):
+    """Give one classifier extra columns from a tiny random 1-NN, so that the members of an ensemble differ.
+
+    It draws ``n_neighbors`` training rows and finds each row's nearest among them. Alone it gains nothing:
+    use it as the member of an ensemble, which gives each copy its own draw.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        Any scikit-learn classifier. None is a pruned C4.5.
+    n_neighbors : int, default=10
+        Rows to draw (the thesis's *m*); all of them if there are fewer.
+    parts : str, default="VPA"
+        "V" adds one true-or-false column per neighbour, marking its Voronoi cell. "P" adds the nearest
+        neighbour's class. "A" measures the distance on a random mask of the attributes, not on all.
+        It needs "V" or "P".
+    mask_size : int or None, default=None
+        Attributes in the mask. None means floor(d / 2) + 1 of the d attributes.
+    random_state : int, RandomState instance or None, default=None
+        Controls the neighbours, the mask and the estimator's seed.
+    categorical_features : "from_dtype", list of names or positions, boolean mask or None
+        As in :class:`C45Classifier`.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The fitted classifier. It takes the columns of ``disturb(X)``.
+    neighbors_ : ndarray of shape (neighbours, columns)
+        The drawn rows, with nominal values as codes.
+    neighbor_labels_ : ndarray
+        Their classes.
+    mask_ : ndarray
+        The positions of the columns that the distance uses.
+
+    Notes
+    -----
+    The distance is that of :class:`NearestNeighborsClassifier`. The thesis leaves the details of the draws
+    open: we ignore row weights, and take the columns' ranges from the member's own rows.
+
+    References
+    ----------
+    J. Maudes, PhD thesis, Universidad de Burgos, 2010, chapter 4.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> X, y = datasets.load("iris")
+    >>> DisturbingNeighborsClassifier(random_state=0).fit(X, y).disturb(X).shape
+    (150, 15)
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_neighbors: int = 10,
+        parts: str = "VPA",
+        mask_size: int | None = None,
+        random_state: Seed = None,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.estimator = estimator
+        self.n_neighbors = n_neighbors
+        self.parts = parts
+        self.mask_size = mask_size
+        self.random_state = random_state
+        self.categorical_features = categorical_features
+
+    def apply(self, X: ArrayLike) -> Indices:
+        """The position in ``neighbors_`` of each row's nearest neighbour; the first on a tie."""
+        return self._nearest(self._read(X))
+
+    def disturb(self, X: ArrayLike) -> pd.DataFrame:
+        """The columns of X, followed by those that this member adds."""
+        table = self._disturbed(self._read(X))
+        return table.schema.decode(table.values, np.arange(table.schema.n_columns, dtype=np.int32))
+
+    def _member(self) -> EncodedClassifier:
+        return as_member(self.estimator)
+
+    def _check_parameters(self) -> None:
+        check_count(self.n_neighbors, "n_neighbors")
+        if self.mask_size is not None:
+            check_count(self.mask_size, "mask_size")
+        if not isinstance(self.parts, str) or set(self.parts) - set("VPA") or not set(self.parts) & set("VP"):
+            raise ValueError(f"parts must be 'P', 'V', 'VP', 'PA', 'VA' or 'VPA'; got {self.parts!r}.")
+        self._member()._check_parameters()
+
+    def _check_view(self, view: View) -> None:
+        self._member()._check_view(view)
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        random, table, rows = np.random.default_rng(seed), view.table, np.repeat(view.rows, view.counts)
+        drawn = rows[random.choice(len(rows), min(self.n_neighbors, len(rows)), replace=False)]
+        self.mask_ = view.columns
+        if "A" in self.parts:
+            self.mask_ = np.sort(
+                random.permutation(view.columns)[: self.mask_size or len(view.columns) // 2 + 1]
+            )
+        self.neighbors_ = table.values[drawn]
+        self.neighbor_labels_ = view.classes.declared[view.labels[drawn]]
+        self._ranges = _ranges(table.values, view.rows, self.mask_)
+
+        # Row i of this matrix is what every row nearest to neighbour i gets.
+        added = np.column_stack([view.labels[drawn], np.eye(len(drawn))])
+        self._added = added[:, 0 if "P" in self.parts else 1 : None if "V" in self.parts else 1]
+        key = "disturbing neighbors", self.parts, len(drawn), view.classes
+        if key not in table.derived:
+            table.derived.setdefault(key, self._added_columns(view, len(drawn)))
+        self._added_schema: Schema = table.derived[key]
+
+        disturbed = self._disturbed(table)
+        new_columns = np.arange(table.schema.n_columns, disturbed.schema.n_columns, dtype=np.int32)
+        view = view._replace(table=disturbed, columns=np.concatenate([new_columns, view.columns]))
+        self.estimator_ = self._member()._spawn(view, int(random.integers(SEED_LIMIT)))
+
+    def _added_columns(self, view: View, n_neighbors: int) -> Schema:
+        columns = {"nearest_class": view.classes.as_categories()} if "P" in self.parts else {}
+        if "V" in self.parts:
+            columns |= dict.fromkeys(
+                (f"nearest_{i + 1}" for i in range(n_neighbors)), pd.Index([False, True])
+            )
+        names, taken = list(columns), set(view.table.schema.names)
+        while not taken.isdisjoint(names):
+            names = [f"{name}_" for name in names]
+        return Schema(len(names), names, dict(enumerate(columns.values())))
+
+    def _nearest(self, table: Table) -> Indices:
+        return _nearest_neighbor(table.values, table.n_values, self.neighbors_, self.mask_, self._ranges)
+
+    def _disturbed(self, table: Table) -> Table:
+        return table.joined(Table(self._added_schema, self._added.take(self._nearest(table), axis=0)))
+
+    def _proba(self, table: Table) -> Floats:
+        return self.estimator_._proba(self._disturbed(table))
+
+
+@njit(cache=True, nogil=True)
+def _ranges(values: Floats, rows: Indices, columns: Indices) -> Floats:
+    # Each column's minimum, and the factor that scales its range to 1 (0 if it has none). NaN fails both tests.
+    ranges = np.empty((2, len(columns)))
+    for at in range(len(columns)):
+        ranges[0, at], ranges[1, at] = np.inf, -np.inf
+    for row in rows:
+        for at in range(len(columns)):
+            value = values[row, np.uint32(columns[at])]
+            ranges[0, at] = value if value < ranges[0, at] else ranges[0, at]
+            ranges[1, at] = value if value > ranges[1, at] else ranges[1, at]
+    for at in range(len(columns)):
+        low, width = ranges[0, at], ranges[1, at] - ranges[0, at]
+        ranges[0, at], ranges[1, at] = (low, 1 / width) if width > 0 else (0.0, 0.0)
+    return ranges
+
+
+@njit(cache=True, nogil=True)
+def _nearest_neighbor(
+    values: Floats, n_values: Indices, neighbors: Floats, columns: Indices, ranges: Floats
+) -> Indices:
+    # With few neighbours and many rows, running along a block of rows lets the processor take several at once.
+    # A missing value is as far away as the range allows. A tie goes to the earlier neighbour.
+    nearest = np.zeros(len(values), np.int32)
+    distances, scaled = np.empty((len(neighbors), _BLOCK)), np.empty(_BLOCK)
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
+        distances.fill(0.0)
+        for at in range(len(columns)):
+            column = columns[at]
+            low, factor = (0.0, 1.0) if n_values[column] else (ranges[0, at], ranges[1, at])
+            for row in range(len(block)):
+                scaled[row] = (block[row, column] - low) * factor
+            for neighbor in range(len(neighbors)):
+                own, sums = (neighbors[neighbor, column] - low) * factor, distances[neighbor]
+                if n_values[column]:
+                    for row in range(len(block)):
+                        sums[row] += 0.0 if scaled[row] == own else 1.0
+                elif np.isnan(own):
+                    for row in range(len(block)):
+                        gap = max(scaled[row], 1 - scaled[row])
+                        sums[row] += 1.0 if np.isnan(scaled[row]) else gap * gap
+                else:
+                    widest = max(own, 1 - own)
+                    for row in range(len(block)):
+                        gap = widest if np.isnan(scaled[row]) else scaled[row] - own
+                        sums[row] += gap * gap
+        for neighbor in range(1, len(neighbors)):
+            for row in range(len(block)):
+                closer = distances[neighbor, row] < distances[0, row]
+                distances[0, row] = distances[neighbor, row] if closer else distances[0, row]
+                nearest[np.uint64(start + row)] = neighbor if closer else nearest[np.uint64(start + row)]
+    return nearest
