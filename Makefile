@@ -1,0 +1,61 @@
+# Each target installs what it needs into .venv, with the versions in constraints.txt.
+# In an environment of your own, such as conda's, skip that: make test VENV=
+PYTHON ?= python3
+VENV ?= .venv
+
+BIN := $(if $(VENV),$(VENV)/bin/)
+extras = $(if $(VENV),$(1:%=$(VENV)/installed-%))
+PYTEST := $(BIN)python -m pytest
+
+# Two test workers on two cores leave no room for BLAS threads, and threads change how sums round.
+test test-all bench: export OMP_NUM_THREADS = 1
+test test-all bench: export OPENBLAS_NUM_THREADS = 1
+test test-all bench: export MKL_NUM_THREADS = 1
+test test-all: export PYTHONHASHSEED = 0
+# The stored outputs show the shipped results.
+test test-all notebooks: export COMMITTEE_STORE =
+
+.PHONY: figures test test-all notebooks lab lint site slides bench help
+.NOTPARALLEL:
+
+figures: $(call extras,workbook) ## Run every chapter and rewrite figures/
+	$(BIN)committee figures $(CHAPTERS)
+
+test: $(call extras,workbook dev) ## Run the unit tests, then check every chapter against its stored outputs
+	$(PYTEST) -n 2
+	$(PYTEST) -n 2 --dist loadscope --nbval --nbval-current-env notebooks
+
+test-all: test $(call extras,cluster site browser) ## Add the slow checks
+	$(PYTEST) -m slow
+
+notebooks: $(call extras,workbook) ## Bring the pairs in step, and refresh their outputs and figures
+	$(BIN)python -m committee.workbook.refresh --figures $(CHAPTERS)
+
+lab: $(call extras,workbook) ## Open the chapters in JupyterLab
+	$(BIN)jupyter lab notebooks
+
+lint: $(call extras,workbook dev) ## Check style, types and the direction of imports
+	$(BIN)ruff check .
+	$(BIN)ruff format --check .
+	$(BIN)mypy
+	$(BIN)lint-imports
+
+site: slides ## Build the book as site/index.html
+	$(BIN)python -m sphinx --quiet --fresh-env --conf-dir docs/site --doctree-dir build/doctrees . site
+
+slides: $(call extras,workbook site) ## Write one offline deck per chapter to site/slides/
+	$(BIN)python -m committee.workbook.slides site/slides
+
+bench: $(call extras,dev) ## Run every script in tests/benchmarks/
+	for script in tests/benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)python "$$script" || exit; done
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
+
+$(VENV)/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed-%: pyproject.toml constraints.txt | $(VENV)/bin/pip
+	$(BIN)python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]'
+	@touch $@

@@ -1,0 +1,38 @@
+# conda env create -f environment.yml && conda activate committee
+name: committee
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  # The library
+  - jinja2>=3.1
+  - joblib>=1.4
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=3.0
+  - pillow>=10.1
+  - pooch>=1.8
+  - rdata>=0.11
+  - scikit-learn>=1.9,<1.11
+  - scikit-posthocs>=0.11
+  - scipy>=1.14
+  - seaborn-base>=0.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  # The chapters
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - nbclient>=0.10
+  # The tests
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - pytest>=8
+  - pytest-xdist>=3.6
+  - pip
+  - pip:
+      - --editable .
