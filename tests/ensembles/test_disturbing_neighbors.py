@@ -77,7 +77,7 @@ def test_a_member_masks_only_its_own_subspace():
     )
     for member in ensemble.fit(*datasets.load("sonar")).estimators_:
         seen = member.estimator_.estimator_.feature_names_in_
-        assert (len(seen), len(member.mask_)) == (41, 16)
+        assert (len(seen), len(member.mask_)) == (30 + 2 + 10, 16)
         assert set(ensemble.feature_names_in_[member.mask_]) <= set(seen)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from committee.ensembles.members import as_member
+from committee.ensembles.members import ForeignMember, as_member
 from committee.preprocessing.classifier import SEED_LIMIT, EncodedClassifier, Seed
 from committee.preprocessing.parameters import check_count
 from committee.preprocessing.schema import CategoricalFeatures, Schema
@@ -25,7 +25,8 @@ class DisturbingNeighborsClassifier(EncodedClassifier):
     Parameters
     ----------
     estimator : classifier or None, default=None
-        Any scikit-learn classifier. None is a pruned C4.5.
+        Any scikit-learn classifier. None is a pruned C4.5. This library's get the added columns as nominal
+        ones, and others as 0 or 1.
     n_neighbors : int, default=10
         Rows to draw (the thesis's *m*); all of them if there are fewer.
     parts : str, default="VPA"
@@ -119,29 +120,32 @@ class DisturbingNeighborsClassifier(EncodedClassifier):
         self.neighbor_labels_ = view.classes.declared[view.labels[drawn]]
         self._ranges = _ranges(table.values, view.rows, self.mask_)
 
+        member = self._member()
+        numeric = isinstance(member, ForeignMember)
         # Row i of this matrix is what every row nearest to neighbour i gets.
-        added = np.column_stack([view.labels[drawn], np.eye(len(drawn))])
-        self._added = added[:, 0 if "P" in self.parts else 1 : None if "V" in self.parts else 1]
-        key = "disturbing neighbors", self.parts, len(drawn), view.classes
+        labels = np.eye(len(view.classes))[view.labels[drawn]] if numeric else view.labels[drawn, None]
+        blocks = {"P": labels, "V": np.eye(len(drawn))}
+        self._added = np.hstack([block for part, block in blocks.items() if part in self.parts], dtype=float)
+        key = "disturbing neighbors", self.parts, len(drawn), view.classes, numeric
         if key not in table.derived:
-            table.derived.setdefault(key, self._added_columns(view, len(drawn)))
+            table.derived.setdefault(key, self._added_columns(view, len(drawn), numeric))
         self._added_schema: Schema = table.derived[key]
 
         disturbed = self._disturbed(table)
         new_columns = np.arange(table.schema.n_columns, disturbed.schema.n_columns, dtype=np.int32)
         view = view._replace(table=disturbed, columns=np.concatenate([new_columns, view.columns]))
-        self.estimator_ = self._member()._spawn(view, int(random.integers(SEED_LIMIT)))
+        self.estimator_ = member._spawn(view, int(random.integers(SEED_LIMIT)))
 
-    def _added_columns(self, view: View, n_neighbors: int) -> Schema:
-        columns = {"nearest_class": view.classes.as_categories()} if "P" in self.parts else {}
+    def _added_columns(self, view: View, n_neighbors: int, numeric: bool) -> Schema:
+        classes = view.classes.as_categories()
+        names = [f"nearest_class={label}" for label in classes] if numeric else ["nearest_class"]
+        names, values = (names, [classes]) if "P" in self.parts else ([], [])
         if "V" in self.parts:
-            columns |= dict.fromkeys(
-                (f"nearest_{i + 1}" for i in range(n_neighbors)), pd.Index([False, True])
-            )
-        names, taken = list(columns), set(view.table.schema.names)
-        while not taken.isdisjoint(names):
+            names += [f"nearest_{number}" for number in range(1, n_neighbors + 1)]
+            values += [pd.Index([False, True])] * n_neighbors
+        while not set(view.table.schema.names).isdisjoint(names):
             names = [f"{name}_" for name in names]
-        return Schema(len(names), names, dict(enumerate(columns.values())))
+        return Schema(len(names), names, {} if numeric else dict(enumerate(values)))
 
     def _nearest(self, table: Table) -> Indices:
         return _nearest_neighbor(table.values, table.n_values, self.neighbors_, self.mask_, self._ranges)

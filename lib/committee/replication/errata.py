@@ -30,7 +30,8 @@ def _records_off_by_one() -> list[Erratum]:
         text = f"{len(rows)} win-tie-loss records add up to {total} datasets, not 62."
         if comparison == "mean-accuracy":
             changed = [change for _, row in rows.iterrows() if (change := _changed_verdict(row))]
-            text += f" Recounting changes {'the sign test of ' + '; '.join(changed) if changed else 'no verdict'}."
+            what = f"the sign test of {'; '.join(changed)}" if changed else "no verdict"
+            text += f" Recounting changes {what}."
         found.append((f"Tables {', '.join(rows['table'].unique())}", text))
     return found
 
@@ -51,8 +52,9 @@ def _noise_ranks() -> list[Erratum]:
         as_printed = printed.rows("ranks", number).set_index("method")["average_rank"]
         ranks = stats.average_ranks(printed.accuracies(printed.study_of(number)))
         unchanged = int((ranks.index == as_printed.index).cumprod().sum())
+        gap = (ranks - as_printed).abs().max()
         text = (
-            f"The average ranks differ from those of the appendix by up to {(ranks - as_printed).abs().max():.2f}. "
+            f"The average ranks differ from those of the appendix by up to {gap:.2f}. "
             f"The first {unchanged} places stay. We do not know the cause."
         )
         found.append((f"Table {number}", text))
@@ -149,6 +151,7 @@ def _noise_example() -> list[Erratum]:
     squares = (example["perturbed"] - example["original"]) ** 2
     text = (
         f"The example's changes have a root mean square of {squares.mean() ** 0.5:.2f}, where the text "
-        f"prescribes a standard deviation of 1 (p = {chi2.sf(squares.sum(), len(squares)):.3f}). We follow the text."
+        f"prescribes a standard deviation of 1 (p = {chi2.sf(squares.sum(), len(squares)):.3f}). "
+        "We follow the text."
     )
     return [("Table 6.1", text)]

@@ -22,7 +22,7 @@ UNKNOWN_CAUSE = "not known"
 
 def tolerance(study: str, method: str) -> float:
     """How many points a 10×10 accuracy may be from the published one, on the thesis's own file."""
-    if re.search(r"^DN|^RFW-|Subspaces|Forest", method):
+    if re.search(r"^DN|^RFW-|Forest", method):
         return STATISTICAL
     if re.search(r"SMO|Boost", method) or (study == "dn-svm" and method == "Bagging"):
         return NUMERICAL

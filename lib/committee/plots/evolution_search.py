@@ -1,0 +1,160 @@
+"""Pictures of searches: one step, the ring, a population on a landscape, and progress."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from committee.evolution import SearchResult
+from committee.evolution.mutation import ring_neighbours
+from committee.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, axes_or_new, plain
+from committee.preprocessing.table import Floats
+
+#: A function of two variables that takes a stack of points.
+Surface = Callable[[Floats], Any]
+
+
+def landscape(function: Surface, bounds: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """Shade a function of two variables: the darker, the lower."""
+    ax = axes_or_new(ax, (4.2, 4.0))
+    across, up = np.meshgrid(*(np.linspace(low, high, 160) for low, high in np.asarray(bounds)))
+    heights = function(np.stack([across, up], axis=-1))
+    ax.contourf(across, up, np.log1p(heights - heights.min()), levels=12, cmap="Greys_r", alpha=0.55)
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    return ax
+
+
+def generation(
+    function: Surface, bounds: ArrayLike, search: SearchResult, number: int, *, ax: Axes | None = None
+) -> Axes:
+    """One generation of a search run with ``keep_points=True``, with a line from where each member was."""
+    if not 0 <= number < len(search.populations):
+        raise ValueError(
+            f"The search kept {len(search.populations)} populations, so there is no number {number}. "
+            "Populations are kept only with keep_points=True."
+        )
+    ax = landscape(function, bounds, ax=ax)
+    now, before = search.populations[number], search.populations[max(number - 1, 0)]
+    values = function(now)
+    ax.plot(*np.stack([before, now]).transpose(2, 0, 1), color=BLUE, linewidth=0.7)
+    ax.scatter(*now.T, color=BLUE, edgecolor="white", zorder=3)
+    ax.scatter(*now[values.argmin()], color=ORANGE, edgecolor=INK, marker="*", s=150, zorder=4)
+    ax.set_title(f"Generation {number}: best {values.min():.2f}")
+    return ax
+
+
+def generations(function: Surface, bounds: ArrayLike, search: SearchResult, numbers: Sequence[int]) -> Figure:
+    """Stills of several generations, three to a row."""
+    n_rows = -(-len(numbers) // 3)
+    figure = plt.figure(figsize=(9, 3.1 * n_rows), layout="constrained")
+    for place, number in enumerate(numbers, start=1):
+        generation(function, bounds, search, number, ax=figure.add_subplot(n_rows, 3, place))
+    return figure
+
+
+def trails(function: Surface, bounds: ArrayLike, searches: Mapping[str, SearchResult]) -> Figure:
+    """For each search, every point that it tried and the path of its records."""
+    figure, axes = plt.subplots(1, len(searches), figsize=(9, 3.5), layout="constrained", squeeze=False)
+    for ax, (name, search) in zip(axes[0], searches.items(), strict=True):
+        landscape(function, bounds, ax=ax)
+        records = search.points[np.diff(search.best_so_far, prepend=np.inf) < 0]
+        ax.scatter(*search.points.T, color=BLUE, s=4, label="tried")
+        ax.plot(*records.T, color=RED, linewidth=1.3, label="records")
+        ax.scatter(*records[0], color="white", edgecolor=INK, marker="s", zorder=4, label="start")
+        ax.scatter(*search.x, color=ORANGE, edgecolor=INK, marker="*", s=150, zorder=4, label="best")
+        ax.set_title(f"{plain(name)}: {search.fun:.2f}")
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure
+
+
+def simplexes(function: Surface, bounds: ArrayLike, search: SearchResult, *, ax: Axes | None = None) -> Axes:
+    """Every triangle of a Nelder-Mead search."""
+    ax = landscape(function, bounds, ax=ax)
+    for triangle in search.populations:
+        ax.fill(*triangle.T, facecolor="none", edgecolor=BLUE, linewidth=0.9)
+    ax.fill(*search.populations[0].T, color=BLUE, label="first simplex")
+    ax.scatter(*search.x, color=ORANGE, edgecolor=INK, marker="*", s=150, zorder=4, label="best point")
+    ax.legend(loc="lower right")
+    return ax
+
+
+def one_step(member: Floats, partners: Floats, scale: float, trial: Floats, *, ax: Axes | None = None) -> Axes:
+    """A rand/1 step on the sphere function. ``partners`` holds the base and the two ends of the difference."""
+    ax = axes_or_new(ax, (6.0, 4.8))
+    base, head, tail = partners
+    mutant = base + scale * (head - tail)
+    for point, color in ((member, GREY), (trial, GREEN)):
+        ax.add_patch(plt.Circle((0, 0), float(np.hypot(*point)), fill=False, color=color, linestyle=":"))
+    corners = np.array([member, (member[0], mutant[1]), mutant, (mutant[0], member[1])])
+    ax.fill(*corners.T, facecolor="none", edgecolor=GREY, linestyle="--")
+    arrows = ((tail, head, GREY), (base, mutant, RED), (member, trial, GREEN))
+    for start, end, color in arrows:
+        ax.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": color, "lw": 1.8, "shrinkB": 5})
+    marks = {
+        "member $x_i$": (member, INK, "o"),
+        "$x_{r1}$": (base, BLUE, "o"),
+        "$x_{r2}$": (head, BLUE, "o"),
+        "$x_{r3}$": (tail, BLUE, "o"),
+        "mutant $v$": (mutant, RED, "D"),
+        "trial $u$": (trial, GREEN, "s"),
+        "minimum": (np.zeros(2), ORANGE, "*"),
+    }
+    for name, (point, color, marker) in marks.items():
+        ax.scatter(*point, color=color, marker=marker, s=55, zorder=3)
+        ax.annotate(name, point, xytext=(7, 6), textcoords="offset points")
+    places = np.array([point for point, _, _ in marks.values()])
+    xlim, ylim = zip(places.min(axis=0) - 0.6, places.max(axis=0) + (1.4, 0.7), strict=True)
+    ax.set(xlim=xlim, ylim=ylim, xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    return ax
+
+
+def ring(population_size: int, member: int, radius: int, *, ax: Axes | None = None) -> Axes:
+    """The population on a ring, with one member's neighbourhood marked."""
+    ax = axes_or_new(ax, (5.6, 3.8))
+    angles = 2 * np.pi * np.arange(population_size) / population_size
+    places = np.column_stack([np.sin(angles), np.cos(angles)])
+    near = ring_neighbours(population_size, radius)[member]
+    ax.add_patch(plt.Circle((0, 0), 1, fill=False, color=GREY))
+    groups = {
+        f"member {member}": ([member], ORANGE, "s"),
+        f"its neighbours, radius {radius}": (near[near != member], "#9CCBEA", "D"),
+        "the others": (np.setdiff1d(np.arange(population_size), near), "white", "o"),
+    }
+    for name, (members, color, marker) in groups.items():
+        ax.scatter(*places[members].T, s=300, color=color, marker=marker, edgecolor=INK, zorder=2, label=name)
+    for number, (across, up) in enumerate(places):
+        ax.text(across, up, str(number), ha="center", va="center_baseline", fontsize=9)
+    ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal")
+    ax.set_axis_off()
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=0.5)
+    return ax
+
+
+def median_progress(panels: Mapping[str, Mapping[tuple[str, str], Floats]]) -> Figure:
+    """A panel per function. Each curve is keyed by (strategy, scale), and has a row of best values per seed."""
+    figure, axes = plt.subplots(1, len(panels), figsize=(9, 4.2), layout="constrained", squeeze=False)
+    for ax, (title, curves) in zip(axes[0], panels.items(), strict=True):
+        strategies, scales = (list(dict.fromkeys(names)) for names in zip(*curves, strict=True))
+        for (strategy, scale), runs in curves.items():
+            at = strategies.index(strategy)
+            look = {"color": PALETTE[at], "marker": "os^D"[at % 4], "linestyle": "--" if scale == scales[0] else "-"}
+            ax.semilogy(np.median(runs, axis=0), markevery=0.2, label=plain(f"{strategy}, {scale}"), **look)
+        ax.set(title=plain(title), xlabel="evaluations", ylabel="best value so far (median)")
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4, handlelength=3.5)
+    return figure
+
+
+def timeline(search: SearchResult, *, ax: Axes | None = None) -> Axes:
+    """Every value of one search, its best so far, and the stretches that local search took."""
+    ax = axes_or_new(ax, (7.5, 3.4))
+    for number, calls in enumerate(search.local_searches):
+        ax.axvspan(calls.start, calls.stop, color=ORANGE, alpha=0.25, lw=0, label=None if number else "local search")
+    ax.plot(search.values, ".", color=GREY, markersize=1.5, label="each evaluation")
+    ax.plot(search.best_so_far, color=BLUE, drawstyle="steps-post", label="best so far")
+    ax.set(xlabel="evaluations", ylabel="value")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, markerscale=4)
+    return ax

@@ -1,0 +1,95 @@
+"""Pictures of support vector machines, their genome, and the optimism of a tuned score."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from committee.evolution.kernel import gaussian_kernel
+from committee.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new, plain
+from committee.preprocessing.table import Floats
+
+
+def boundary(model: Any, X: Floats, y: NDArray[Any], *, margins: bool = False, ax: Axes | None = None) -> Axes:
+    """Two classes in the plane and a model's boundary; with ``margins``, an SVC's margins and support too."""
+    ax = axes_or_new(ax, (5.2, 4.4))
+    across, up = np.meshgrid(*(np.linspace(side.min() - 0.4, side.max() + 0.4, 150) for side in X.T))
+    decisions = model.decision_function(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
+    ax.contourf(across, up, decisions, levels=[-np.inf, 0, np.inf], colors=[BLUE, ORANGE], alpha=0.1)
+    ax.contour(across, up, decisions, levels=[0], colors=INK)
+    _classes(ax, X, y)
+    if margins:
+        ax.contour(across, up, decisions, levels=[-1, 1], colors=GREY, linestyles="--", linewidths=1)
+        ax.scatter(*model.support_vectors_.T, s=150, facecolor="none", edgecolor=INK, label="support vector")
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    return ax
+
+
+def boundaries(models: Mapping[str, Any], X: Floats, y: NDArray[Any]) -> Figure:
+    """``boundary`` for several models, side by side."""
+    figure, axes = plt.subplots(1, len(models), figsize=(9.6, 2.9), layout="constrained", squeeze=False)
+    for ax, (name, model) in zip(axes[0], models.items(), strict=True):
+        boundary(model, X, y, ax=ax).set_title(plain(name))
+    return figure
+
+
+def kernel_mapping(X: Floats, y: NDArray[Any], centres: Floats, gamma: Floats) -> Figure:
+    """Rows in the plane, and the same rows placed by their kernel values to two centres."""
+    figure, (before, after) = plt.subplots(1, 2, figsize=(8.4, 3.8), layout="constrained")
+    _classes(before, X, y)
+    for number, centre in enumerate(centres, start=1):
+        before.scatter(*centre, marker="*", s=220, color="white", edgecolor=INK, zorder=3)
+        before.annotate(f"$z_{number}$", centre, xytext=(12, 12), textcoords="offset points", fontsize=12)
+    before.set(title="Input: no line separates the classes", xlabel="$x_1$", ylabel="$x_2$")
+    _classes(after, gaussian_kernel(X, centres, gamma), y)
+    after.set(title="Output: similarity to two centres", xlabel="$K(x, z_1)$", ylabel="$K(x, z_2)$")
+    after.legend()
+    return figure
+
+
+def genome_strip(*, ax: Axes | None = None) -> Axes:
+    """The layout of a genome."""
+    ax = axes_or_new(ax, (8.4, 1.5))
+    parts = {
+        "bound": (["$C$"], "#F3F3F3"),
+        "width of each feature": ([r"$\sigma_1$", "…", r"$\sigma_d$"], "#DCECF7"),
+        "weight of each feature;\ndropped if at most 0.5": ([r"$\beta_1$", "…", r"$\beta_d$"], "#FBE3BF"),
+        "multiplier of each training row": ([r"$\alpha_1$", r"$\alpha_2$", "…", "…", r"$\alpha_n$"], "#D5EDE3"),
+    }
+    left = 0
+    for meaning, (genes, color) in parts.items():
+        ax.text(left + len(genes) / 2, -0.15, meaning, ha="center", va="top", fontsize=9)
+        for gene in genes:
+            ax.add_patch(plt.Rectangle((left, 0), 1, 1, facecolor=color, edgecolor=INK))
+            ax.text(left + 0.5, 0.5, gene, ha="center", va="center", fontsize=13)
+            left += 1
+    ax.set(xlim=(-0.1, left + 0.1), ylim=(-0.9, 1.1))
+    ax.set_axis_off()
+    return ax
+
+
+def optimism(panels: Mapping[str, pd.DataFrame]) -> Figure:
+    """Accuracy against the budget. Each frame is indexed by budget, with columns guiding and untouched."""
+    figure, axes = plt.subplots(
+        1, len(panels), figsize=(8.4, 3.6), sharey=True, layout="constrained", squeeze=False
+    )
+    for ax, (title, scores) in zip(axes[0], panels.items(), strict=True):
+        ax.fill_between(scores.index, scores["guiding"], scores["untouched"], color=GREY, alpha=0.15, lw=0)
+        ax.semilogx(scores["guiding"], "o--", color=RED, markerfacecolor="white", label="guiding fold")
+        ax.semilogx(scores["untouched"], "s-", color=BLUE, label="untouched rows")
+        ax.set(title=plain(title), xlabel="evaluations")
+        ax.grid(axis="y")
+    axes[0, 0].set_ylabel("accuracy (%)")
+    axes[0, 0].legend(loc="lower right")
+    return figure
+
+
+def _classes(ax: Axes, X: Floats, y: NDArray[Any]) -> None:
+    for label, color, marker, name in zip(np.unique(y), (BLUE, ORANGE), "o^", ("−1", "+1"), strict=True):
+        ax.scatter(*X[y == label].T, color=color, marker=marker, s=16, label=f"class {name}")

@@ -1,0 +1,94 @@
+"""The tables of Cosme's chapter 6 and the numbers behind its figures, rebuilt from our results."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from committee.preprocessing.noise import KINDS
+from committee.replication.cosme import problems
+from committee.replication.cosme.evidence import Evidence, by_fold
+from committee.replication.cosme.studies import CLEAN, DE, GRID, HYBRID, LEVELS, METHODS, setting
+from committee.stats import bootstrap
+
+ROWS = {"guiding": "guiding", "untouched": "accuracy"}
+NOISE_TITLES = {
+    "A": "A: features, training",
+    "B": "B: features, held out",
+    "C": "C: features, all rows",
+    "D": "D: labels, training",
+    "E": "E: extra columns, training",
+    "F": "F: extra columns, held out",
+    "G": "G: extra columns, all rows",
+}
+_SETTINGS = (CLEAN, *(setting(kind, level) for kind in KINDS for level in LEVELS))
+
+
+def data_sets() -> pd.DataFrame:
+    """Table 6.2: the size of each two-class problem. The ten digits have one row, as they are alike."""
+    rows = {}
+    for name in (*problems.UCI, problems.DIGITS[0]):
+        X, y = problems.load(name)
+        label = name if name in problems.UCI else "digit-0 … digit-9"
+        rows[label] = (*X.shape, int(y.sum()), round(100 * y.value_counts(normalize=True).max(), 1))
+    columns = ["rows", "features", "rows of class +1", "majority rate (%)"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("problem")
+
+
+def by_setting(evidence: Evidence, on: Sequence[str], settings: Sequence[str] = _SETTINGS) -> pd.DataFrame:
+    """Mean accuracy (%) over these problems for each noise setting that was run, clean data first."""
+    table = _scores(evidence, on, settings, "setting")
+    return table.reindex(pd.Index(settings, name="noise")).dropna(how="all")
+
+
+def by_problem(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
+    """Mean accuracy (%) of each problem on clean data."""
+    return _scores(evidence, on, [CLEAN], "dataset").reindex(pd.Index(on, name="problem"))
+
+
+def by_method(evidence: Evidence, on: Sequence[str], methods: Sequence[str]) -> pd.DataFrame:
+    """Mean accuracy (%) of each method over these problems, on clean data."""
+    means = {rows: [evidence.scores(name, metric, on).mean() for name in methods] for rows, metric in ROWS.items()}
+    return pd.DataFrame(means, index=pd.Index(methods, name="method")).round(1)
+
+
+def running_times(evidence: Evidence) -> pd.DataFrame:
+    """Table 6.6: mean recorded CPU seconds and evaluations of one fit, over all noise settings."""
+    folds = evidence.folds
+    folds = folds[folds["method"].isin(METHODS) & folds["setting"].isin(_SETTINGS)]
+    problem = folds["dataset"].mask(folds["dataset"].isin(problems.DIGITS), "digits").rename("problem")
+    means = folds.groupby([problem, "method"])[["seconds", "evaluations"]].mean().unstack("method")
+    seconds = means["seconds"].reindex(columns=list(METHODS)).round(2)
+    evaluations = means["evaluations"].reindex(columns=[name for name in METHODS if name != GRID])
+    table = pd.concat({"CPU seconds": seconds, "evaluations": evaluations.round().astype("Int64")}, axis=1)
+    return table.reindex([*problems.UCI, "digits"]).rename_axis(columns=[None, None])
+
+
+def noise_intervals(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
+    """Figures 6.3 to 6.7 and 6.10: the bootstrap of the mean fold score, for each kind and level of noise."""
+    lines = [(DE, "guiding"), (DE, "untouched"), (HYBRID, "guiding"), (HYBRID, "untouched"), (GRID, "untouched")]
+    run = set(evidence.folds.loc[evidence.folds["dataset"].isin(on), "setting"])
+    kinds = [kind for kind in KINDS if any(setting(kind, level) in run for level in LEVELS)]
+    found = {}
+    for label in run.intersection(_SETTINGS):
+        for method, rows in lines:
+            scores = by_fold(evidence.scores(method, ROWS[rows], on, [label]))
+            if len(scores) > 1:
+                resampled = bootstrap(scores)
+                found[label, method, rows] = resampled.estimate, resampled.low, resampled.high
+    records = [
+        (kind, 100 * level, method, rows, *found[setting(kind, level), method, rows])
+        for kind in kinds
+        for method, rows in lines
+        for level in (0, *LEVELS)
+        if (setting(kind, level), method, rows) in found
+    ]
+    return pd.DataFrame(records, columns=["kind", "level", "method", "rows", "estimate", "low", "high"])
+
+
+def _scores(evidence: Evidence, on: Sequence[str], settings: Sequence[str], by: str) -> pd.DataFrame:
+    columns = {
+        (method, rows): evidence.scores(method, metric, on, settings).groupby(level=by).mean()
+        for method in METHODS
+        for rows, metric in ROWS.items()
+    }
+    return pd.DataFrame(columns).round(1)

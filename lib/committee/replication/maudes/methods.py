@@ -1,0 +1,55 @@
+"""The thesis's ensembles, built from the names that its tables give them."""
+
+import re
+
+from sklearn.base import BaseEstimator
+
+from committee.ensembles import AveragingClassifier
+from committee.ensembles.disturbing_neighbors import DisturbingNeighborsClassifier
+from committee.replication.maudes import streams
+from committee.trees import C45Classifier, RandomTreeClassifier, WeightedFeatureTreeClassifier
+
+_NAME = re.compile(
+    r"(?:(?P<rfw>RFW)-|(?P<dn>DN)(?:_(?P<parts>[VPA]+))?-)?"
+    r"(?P<scheme>RFW(?P<exponent>[\d.]+)|Bagging|RandomForest|Ensemble|SMO"
+    r"|Subspaces\((?P<percent>\d+)%\)|(?P<boosting>AdaBoost|MultiBoost)\((?P<sampling>[WS])\))"
+    r"(?:\((?P<pruning>[PU])\))?"
+)
+
+
+def thesis_estimator(name: str, *, svm: bool = False) -> BaseEstimator:
+    """The method that the thesis prints as ``name``, such as ``RFW3(U)`` or ``DN_VP-AdaBoost(S)``.
+
+    Members are C4.5 trees, pruned unless the name ends in ``(U)``, or linear SVMs if ``svm`` is set.
+    """
+    if name.endswith("-NN"):
+        from committee.replication.maudes.learners import SINGLE_LEARNERS
+
+        return SINGLE_LEARNERS[name]
+    parsed = _NAME.fullmatch(name)
+    if parsed is None:
+        raise ValueError(f"The thesis has no method named {name!r}.")
+    scheme, pruned = parsed["scheme"], parsed["pruning"] != "U"
+    if parsed["exponent"]:
+        return streams.ThesisRandomFeatureWeights(exponent=float(parsed["exponent"]), pruned=pruned)
+
+    member: BaseEstimator
+    if svm or scheme == "SMO":
+        from committee.learners import PairwiseLinearSVC
+
+        member = PairwiseLinearSVC()
+    elif scheme == "RandomForest":
+        member = RandomTreeClassifier()
+    else:
+        member = (WeightedFeatureTreeClassifier if parsed["rfw"] else C45Classifier)(pruned=pruned)
+    if parsed["dn"]:
+        member = DisturbingNeighborsClassifier(member, parts=parsed["parts"] or "VPA")
+
+    if parsed["percent"]:
+        return streams.ThesisSubspaces(member, max_features=int(parsed["percent"]) / 100)
+    if parsed["boosting"]:
+        booster = streams.ThesisAdaBoost if parsed["boosting"] == "AdaBoost" else streams.ThesisMultiBoost
+        return booster(member, resample=parsed["sampling"] == "S", resampler="thesis")
+    if scheme == "Ensemble":
+        return AveragingClassifier(member)
+    return member if scheme == "SMO" else streams.ThesisBagging(member, resampler="thesis")

@@ -1,0 +1,55 @@
+"""The thesis's studies."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import pandas as pd
+
+from committee import datasets
+from committee.experiments.plan import Method, Study
+from committee.replication import published
+from committee.replication.maudes import printed
+from committee.replication.maudes.methods import thesis_estimator
+from committee.replication.maudes.protocol import ThesisCrossValidation, at_hand, load
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """The methods that the thesis lists for a study, and their printed accuracies."""
+
+    study: str
+    listed_under: str
+    noise: float
+
+    @cache  # noqa: B019  (there are only a few grids, and they live as long as the module)
+    def _methods(self) -> list[Method]:
+        listed = published.table("maudes", "methods")
+        protocol = ThesisCrossValidation(noise=self.noise)
+        return [
+            Method(name, thesis_estimator(name, svm=self.study == "dn-svm"), protocol)
+            for name in listed.method[listed.study == self.listed_under]
+        ]
+
+    def methods(self, dataset: str) -> list[Method]:
+        return self._methods()
+
+    def published(self) -> pd.DataFrame:
+        accuracies = printed.accuracies(self.study).rename_axis(index="dataset", columns="method")
+        return accuracies.stack().dropna().rename("published").reset_index().assign(setting="")
+
+
+def _study(name: str, title: str, *, listed_under: str = "", noise: float = 0.0) -> Study:
+    grid = _Grid(name, listed_under or name, noise)
+    names = tuple(datasets.names("maudes62"))
+    return Study(name, title, names, load, grid.methods, published=grid.published, at_hand=at_hand)
+
+
+STUDIES = [
+    _study("dn-svm", "Disturbing Neighbors in ensembles of linear SVMs"),
+    _study("dn-trees", "Disturbing Neighbors in ensembles of trees"),
+    _study("dn-lesion", "Disturbing Neighbors with parts left out"),
+    _study("rfw", "Random Feature Weights against other tree ensembles"),
+    _study("rfw-noise-10", "The same with 10% of the labels changed", listed_under="rfw", noise=0.1),
+    _study("rfw-noise-20", "The same with 20% of the labels changed", listed_under="rfw", noise=0.2),
+    _study("rfw-in-ensembles", "Random Feature Weights trees as members of other ensembles"),
+]

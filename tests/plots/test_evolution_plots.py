@@ -1,0 +1,46 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+
+from committee import ZoningFeatures
+from committee.evolution import differential_evolution
+from committee.evolution.landscapes import rastrigin
+from committee.plots import evolution_digits, evolution_noise, evolution_search
+
+BOX = [(-3, 3)] * 2
+
+
+@pytest.fixture(autouse=True)
+def closed_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.mark.parametrize("number", [0, 4])
+def test_the_slider_draws_the_generation_asked_for(number):
+    search = differential_evolution(rastrigin, BOX, max_evaluations=100, keep_points=True, random_state=0)
+    members, best = evolution_search.generation(rastrigin, BOX, search, number).collections[-2:]
+    np.testing.assert_array_equal(members.get_offsets(), search.populations[number])
+    assert rastrigin(best.get_offsets()[0]) == pytest.approx(search.best_so_far[20 * number + 19])
+
+
+def test_a_search_without_points_says_how_to_keep_them():
+    with pytest.raises(ValueError, match="keep_points=True"):
+        evolution_search.generation(rastrigin, BOX, differential_evolution(rastrigin, BOX), 0)
+
+
+@pytest.mark.parametrize("ink", [0, 1])
+def test_zones_show_the_features_even_of_a_blank_image(ink):
+    zoning, image = ZoningFeatures().fit([np.eye(9)]), ink * np.tri(9)
+    figure = evolution_digits.grey_to_zones(zoning, image)
+    shown = [float(text.get_text()) for ax in figure.axes for text in ax.texts]
+    np.testing.assert_allclose(shown, zoning.transform([image])[0], atol=0.051)
+
+
+def test_noise_panels_draw_each_kind_in_its_own_panel():
+    intervals = pd.DataFrame({"kind": list("CCDD"), "level": [0, 50] * 2, "estimate": [90, 70, 90, 80]})
+    intervals = intervals.assign(method="SVM+DE", rows="untouched", low=60, high=95)
+    figure = evolution_noise.noise_panels(intervals, {"C": "features", "D": "labels"})
+    drawn = {ax.get_title(): ax.lines[0].get_ydata().tolist() for ax in figure.axes[:2]}
+    assert drawn == {"features": [90, 70], "labels": [90, 80]}
