@@ -23,6 +23,7 @@ dependencies:
   - threadpoolctl>=3.5
   - tqdm>=4.66
   # The chapters
+  - filelock>=3.13
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.2

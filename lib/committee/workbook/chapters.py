@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 _PATTERN = "[0-9][0-9]-*.py"
+_WORKBOOK_EXTRA = ("filelock", "ipykernel", "ipywidgets", "jupytext", "nbclient")
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
@@ -23,7 +25,7 @@ class WorkbookError(ValueError):
 
 def require_workbook_extra() -> None:
     """Name the install command when the packages that handle notebooks are absent."""
-    missing = [name for name in ("jupytext", "nbclient", "ipykernel", "ipywidgets") if not find_spec(name)]
+    missing = [name for name in _WORKBOOK_EXTRA if not find_spec(name)]
     if missing:
         raise WorkbookError(
             f"The chapters need {', '.join(missing)}. Install Committee again with its 'workbook' extra; "
@@ -124,6 +126,6 @@ def write_if_changed(path: Path, data: bytes) -> None:
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     partial.write_bytes(data)
     partial.replace(path)

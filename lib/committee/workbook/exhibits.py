@@ -30,7 +30,9 @@ _SLUG = re.compile(r"[a-z0-9]+([-.][a-z0-9]+)*")
 Shown = tuple[dict[str, str], dict[str, bytes]]  # the output by MIME type, and the files by extension
 
 
-def exhibit(thesis: str, name: str, content: Any, *, caption: str | None = None) -> None:
+def exhibit(
+    thesis: str, name: str, content: Any, *, caption: str | None = None, folded: bool = False
+) -> None:
     """Show an exhibit with its caption. Under ``committee figures``, also write it to ``figures/``.
 
     Parameters
@@ -44,6 +46,8 @@ def exhibit(thesis: str, name: str, content: Any, *, caption: str | None = None)
         A picture is written as PNG and then closed, a table as CSV, and a listing as text.
     caption : str, optional
         Markdown. By default, what the thesis's item shows.
+    folded : bool, default=False
+        Keep a long table closed under its caption until the reader opens it.
     """
     from IPython.display import display
 
@@ -51,6 +55,8 @@ def exhibit(thesis: str, name: str, content: Any, *, caption: str | None = None)
     caption = " ".join((caption or "").split())
     formats = os.environ.get(FORMATS_VARIABLE, "").split()
     output, files = _present(content, formats, label=f"{thesis.title()}, {name}")
+    if folded:
+        output = _folded(output, content)
 
     if name in inventory(thesis):
         line = f"**After {thesis.title()}, {name}.** {caption or inventory(thesis)[name] + '.'}"
@@ -119,6 +125,13 @@ def _table(frame: pd.DataFrame, formats: list[str]) -> Shown:
         files["tex"] = escaping.to_latex(rounded.reset_index() if index else rounded).encode()
     one_line_per_row = re.sub(r">\n\s*<(?!tr)", "><", html)
     return {"text/html": one_line_per_row, "text/plain": frame.to_string(index=index, na_rep="")}, files
+
+
+def _folded(output: dict[str, str], table: Any) -> dict[str, str]:
+    if "text/html" not in output:
+        raise TypeError("Only a table can be folded.")
+    summary = f"<summary>Show the table ({len(table)} row{'' if len(table) == 1 else 's'})</summary>"
+    return output | {"text/html": f"<details>{summary}\n{output['text/html']}</details>"}
 
 
 def _listing(parts: list[Any]) -> Shown:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -44,11 +44,21 @@ def collect(notebook: NotebookNode, source: Path, formats: Sequence[str] = ()) -
         (staging / RECORDS).touch()
         execute(notebook, source, {FOLDER_VARIABLE: name, FORMATS_VARIABLE: " ".join(formats)})
         records = [json.loads(line) for line in (staging / RECORDS).read_text(encoding="utf-8").splitlines()]
-        for file in staging.glob("*/*"):
-            chapters.write_if_changed(root / "figures" / file.relative_to(staging), file.read_bytes())
-    entries = list({record["file"]: Entry(chapter=source.stem, **record) for record in records}.values())
-    _replace_entries(root, source.stem, entries)
+        entries = list({record["file"]: Entry(chapter=source.stem, **record) for record in records}.values())
+        files = {file.relative_to(staging).as_posix(): file.read_bytes() for file in staging.glob("*/*")}
+    publish(root, source.stem, entries, files)
     return entries
+
+
+def publish(root: Path, chapter: str, entries: list[Entry], files: Mapping[str, bytes]) -> None:
+    """Write one chapter's exhibits and list them. Chapters run by several processes take turns here."""
+    from filelock import FileLock
+
+    (root / "figures").mkdir(exist_ok=True)
+    with FileLock(root / "figures" / ".lock"):
+        for name, data in files.items():
+            chapters.write_if_changed(root / "figures" / name, data)
+        _replace_entries(root, chapter, entries)
 
 
 def _replace_entries(root: Path, chapter: str, entries: list[Entry]) -> None:
