@@ -19,9 +19,9 @@ def execute(arguments: Namespace) -> None:
     with Store(arguments.store, create=False) as store:
         chosen = [studies.get(name) for name in arguments.studies]
         if not chosen:
-            # A study that was never run may share cells with another of its thesis.
-            theses = sorted({studies.thesis_of(name) for name in store.studies()})
-            chosen = [study for thesis in theses for study in studies.of_thesis(thesis)]
+            # A study that was never run may share cells with another of its group.
+            groups = sorted({studies.group_of(name) for name in store.studies()})
+            chosen = [study for group in groups for study in studies.of_group(group)]
         exported = False
         for study in chosen:
             path = results.shipped_path(study.name)

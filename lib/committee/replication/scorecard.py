@@ -123,7 +123,7 @@ def cost() -> pd.DataFrame:
     catalogue = datasets.catalogue().set_index("key")
     sizes = dict(catalogue["rows"] * (catalogue["numeric"] + catalogue["nominal"]))
     rows = {}
-    for study in (study for thesis in THESES for study in studies.of_thesis(thesis)):
+    for study in (study for thesis in THESES for study in studies.of_group(thesis)):
         done = coverage(study, declared(study), results.load(study.name), sizes)
         rows[study.name] = {
             "folds run": done.n_cells,

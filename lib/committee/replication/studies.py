@@ -1,30 +1,31 @@
-"""The studies of all three theses, by name. A thesis's code is imported only when one of them is asked for."""
+"""Every study by name. A group's code is imported only when one of its studies is asked for."""
 
 from importlib import import_module
 
 from committee.experiments.plan import Study
 from committee.experiments.selection import check_names
 
-THESES = ("maudes", "enes", "cosme")
+#: The three theses, and the questions that go beyond them.
+GROUPS = ("maudes", "enes", "cosme", "beyond")
 
 
-def thesis_of(name: str) -> str:
-    """Studies carry their thesis as a prefix, except Maudes's."""
+def group_of(name: str) -> str:
+    """Studies carry their group as a prefix, except Maudes's."""
     prefix = name.partition("-")[0]
-    return prefix if prefix in THESES else "maudes"
+    return prefix if prefix in GROUPS else "maudes"
 
 
-def of_thesis(thesis: str) -> list[Study]:
-    return list(import_module(f"committee.replication.{thesis}.studies").STUDIES)
+def of_group(group: str) -> list[Study]:
+    return list(import_module(f"committee.replication.{group}.studies").STUDIES)
 
 
 def all_studies() -> list[Study]:
-    return [study for thesis in THESES for study in of_thesis(thesis)]
+    return [study for group in GROUPS for study in of_group(group)]
 
 
 def get(name: str) -> Study:
     """The study of that name."""
-    found = {study.name: study for study in of_thesis(thesis_of(name))}
+    found = {study.name: study for study in of_group(group_of(name))}
     if name not in found:
         check_names("study", [name], (study.name for study in all_studies()))
     return found[name]

@@ -1,0 +1,1 @@
+"""Questions that the theses leave open, asked on Maudes's folds."""

@@ -1,0 +1,73 @@
+"""Bias and variance of an ensemble's probabilities, from fits to disjoint halves of the training rows."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from committee.ensembles import AveragingClassifier
+from committee.experiments.plan import Metrics
+from committee.preprocessing.table import Floats, Indices, View
+from committee.replication.maudes.protocol import Fold, Prepared, ThesisCrossValidation
+
+
+def decompose(first: Floats, second: Floats, labels: Indices) -> Metrics:
+    """Split the squared error of two ensembles that were trained on independent samples.
+
+    ``first`` and ``second`` hold probabilities, with shape (members, rows, classes). The two ensembles' mean
+    squared error is exactly ``bias + variance``, and independence makes both estimates unbiased. ``bias`` is
+    the squared bias plus the labels' own noise, which no experiment on real data can tell apart. ``spread``
+    is the members' variance around their ensemble: one member's squared error is the sum of all three.
+    """
+    truth = np.eye(first.shape[2])[labels]
+    one, other = first.mean(axis=0), second.mean(axis=0)
+    return {
+        "accuracy": float(np.mean([one.argmax(axis=1) == labels, other.argmax(axis=1) == labels])),
+        "bias": float(((one - truth) * (other - truth)).sum(axis=1).mean()),
+        "variance": float(((one - other) ** 2).sum(axis=1).mean() / 2),
+        "spread": float((first.var(axis=0) + second.var(axis=0)).sum(axis=1).mean() / 2),
+    }
+
+
+@dataclass(frozen=True)
+class DisjointHalves(ThesisCrossValidation):
+    """On each of the thesis's folds, cut the training rows in two ``n_cuts`` times and fit to both halves.
+
+    Bootstrap samples would overlap, and so hide part of the variance. The cuts are not stratified, because
+    independent samples differ in their class shares too.
+    """
+
+    n_cuts: int = 2
+
+    def evaluate(
+        self, prepared: Prepared, repeat: int, fold: int, estimators: Sequence[BaseEstimator]
+    ) -> list[Metrics]:
+        rows = self.fold(prepared, repeat, fold)
+        return [self._decomposed(ensemble, rows, [repeat, fold]) for ensemble in estimators]
+
+    def _decomposed(self, ensemble: AveragingClassifier, rows: Fold, position: list[int]) -> Metrics:
+        # RandomState, whose numbers NumPy promises never to change.
+        random, cuts = np.random.RandomState(position), []
+        for _ in range(self.n_cuts):
+            halves = np.array_split(random.permutation(len(rows.train.rows)), 2)
+            first, second = (_member_probabilities(ensemble, rows, half, random) for half in halves)
+            cuts.append(decompose(first, second, rows.test_labels))
+        return {name: float(np.mean([cut[name] for cut in cuts])) for name in cuts[0]}
+
+    def batch(self, estimator: BaseEstimator) -> Hashable:
+        return id(estimator)
+
+    def cost(self, X: pd.DataFrame, y: pd.Series, estimator: BaseEstimator) -> float:
+        return self.n_cuts * super().cost(X, y, estimator)
+
+
+def _member_probabilities(
+    ensemble: AveragingClassifier, rows: Fold, half: np.ndarray, random: np.random.RandomState
+) -> Floats:
+    # A table of its own, so that no threshold comes from the other half.
+    whole = rows.train
+    view = View.whole(whole.table.take(half), whole.labels[half], whole.classes, np.ones(len(half)))
+    fitted = ensemble._spawn(view, int(random.randint(2**31 - 1)))
+    return np.array([member._proba(rows.test) for member in fitted.estimators_])
