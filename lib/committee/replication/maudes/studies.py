@@ -8,7 +8,7 @@ import pandas as pd
 from committee import datasets
 from committee.experiments.plan import Method, Study
 from committee.replication import published
-from committee.replication.maudes import printed
+from committee.replication.maudes import diversity, printed
 from committee.replication.maudes.methods import thesis_estimator
 from committee.replication.maudes.protocol import ThesisCrossValidation, at_hand, load
 
@@ -52,4 +52,5 @@ STUDIES = [
     _study("rfw-noise-10", "The same with 10% of the labels changed", listed_under="rfw", noise=0.1),
     _study("rfw-noise-20", "The same with 20% of the labels changed", listed_under="rfw", noise=0.2),
     _study("rfw-in-ensembles", "Random Feature Weights trees as members of other ensembles"),
+    *diversity.STUDIES,
 ]
