@@ -185,6 +185,6 @@ def _encode(values: Floats, rows: Indices, sources: Indices, codes: Indices, fil
             out = encoded[column, start : start + 64]
             for at in range(len(block)):
                 value = values[np.uint32(block[at]), source]
-                known = value if code < 0 else float(value == code)
+                known = value if code < 0 else (1.0 if value == code else 0.0)
                 out[at] = known if value == value else fill
     return encoded

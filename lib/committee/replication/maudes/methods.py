@@ -6,7 +6,9 @@ from sklearn.base import BaseEstimator
 
 from committee.ensembles import AveragingClassifier
 from committee.ensembles.disturbing_neighbors import DisturbingNeighborsClassifier
+from committee.learners import PairwiseLinearSVC
 from committee.replication.maudes import streams
+from committee.replication.maudes.learners import SINGLE_LEARNERS
 from committee.trees import C45Classifier, RandomTreeClassifier, WeightedFeatureTreeClassifier
 
 _NAME = re.compile(
@@ -23,8 +25,6 @@ def thesis_estimator(name: str, *, svm: bool = False) -> BaseEstimator:
     Members are C4.5 trees, pruned unless the name ends in ``(U)``, or linear SVMs if ``svm`` is set.
     """
     if name.endswith("-NN"):
-        from committee.replication.maudes.learners import SINGLE_LEARNERS
-
         return SINGLE_LEARNERS[name]
     parsed = _NAME.fullmatch(name)
     if parsed is None:
@@ -35,8 +35,6 @@ def thesis_estimator(name: str, *, svm: bool = False) -> BaseEstimator:
 
     member: BaseEstimator
     if svm or scheme == "SMO":
-        from committee.learners import PairwiseLinearSVC
-
         member = PairwiseLinearSVC()
     elif scheme == "RandomForest":
         member = RandomTreeClassifier()

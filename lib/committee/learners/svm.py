@@ -1,0 +1,127 @@
+"""The linear support vector machine that Maudes's thesis calls SMO."""
+
+import warnings
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from committee.learners import smo
+from committee.preprocessing.binary import BinaryEncoding
+from committee.preprocessing.classifier import EncodedClassifier
+from committee.preprocessing.parameters import check_number
+from committee.preprocessing.schema import CategoricalFeatures
+from committee.preprocessing.table import Floats, Table, View
+
+# Predicting this many rows at a time keeps them in the cache for all the pairs.
+_BLOCK = 2048
+
+
+class PairwiseLinearSVC(EncodedClassifier):
+    """One linear support vector machine for each pair of classes, on data of any kind.
+
+    ``fit`` fills gaps with the mean or mode, turns nominal columns into zeros and ones as
+    :class:`NominalToBinary` does, and scales each column to [0, 1]. Each machine then solves the problem of
+    scikit-learn's ``SVC(kernel="linear")``: hinge loss, and a bias that is not penalised.
+
+    ``predict_proba`` gives **shares of the pairs' votes**, not calibrated probabilities: 0 or 1 for two
+    classes, and typically 2/3, 1/3 and 0 for three.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The cost of a margin violation. A row's weight multiplies it.
+    tol : float, default=1e-3
+        The largest violation of the optimality conditions that the solver accepts.
+    categorical_features : "from_dtype", list of names or positions, boolean mask or None
+        The nominal columns. By default those of string, boolean or category type.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (pairs, encoded columns)
+    intercept_ : ndarray of shape (pairs,)
+        The hyperplanes, over the scaled columns; ``hyperplanes()`` labels them.
+
+    Notes
+    -----
+    A class without training rows loses all its pairs, and a tie goes to the first class. Rows of weight 0 are
+    left out. A machine that has not converged after about two million steps stops with a warning; that takes
+    a very large ``C`` or very large weights.
+
+    References
+    ----------
+    J. Platt, "Sequential minimal optimization", Microsoft Research MSR-TR-98-14, 1998.
+
+    Examples
+    --------
+    >>> from committee import datasets
+    >>> X, y = datasets.load("iris")
+    >>> PairwiseLinearSVC().fit(X, y).predict_proba(X[:1]).round(2).tolist()
+    [[0.67, 0.33, 0.0]]
+    """
+
+    def __init__(
+        self, *, C: float = 1.0, tol: float = 1e-3, categorical_features: CategoricalFeatures = "from_dtype"
+    ) -> None:
+        self.C = C
+        self.tol = tol
+        self.categorical_features = categorical_features
+
+    def hyperplanes(self) -> pd.DataFrame:
+        """Each pair's weights for the scaled columns, then its bias. The second class is the positive one."""
+        check_is_fitted(self, "schema_")
+        pairs = pd.DataFrame(
+            combinations(self._classes.declared[self._present], 2), columns=["negative", "positive"]
+        )
+        names = [*self._encoding.names(self.schema_), "bias"]
+        return pd.DataFrame(
+            np.column_stack([self.coef_, self.intercept_]), pd.MultiIndex.from_frame(pairs), names
+        )
+
+    def _check_parameters(self) -> None:
+        check_number(self.C, "C", min_val=0, max_val=1e15, include_boundaries="right")
+        check_number(self.tol, "tol", min_val=0, include_boundaries="neither")
+
+    def _fit_view(self, view: View, seed: int) -> None:
+        costs, labels = float(self.C) * view.weights, view.labels[view.rows]
+        order = labels.argsort(kind="stable")
+        order = order[costs[order] > 0]
+        if not len(order):
+            raise ValueError("C times the sample weights is too small: it rounds to zero for every row.")
+        sizes = np.bincount(labels[order])
+        self._present = sizes.nonzero()[0].astype(np.int32)
+        starts = np.zeros(len(self._present) + 1, np.intp)
+        starts[1:] = sizes[self._present].cumsum()
+
+        self._encoding = BinaryEncoding.fit(view)
+        columns = self._encoding.by_column(view.table, view.rows[order])
+        self._low = columns.min(axis=1, keepdims=True)
+        with np.errstate(over="ignore"):
+            span = columns.max(axis=1, keepdims=True) - self._low
+        if span.max() == np.inf:
+            raise ValueError("X has values too large to scale: a column's range overflows.")
+        # A constant column becomes 0, and so gets a weight of 0.
+        self._span = np.where(span > 0, span, 1.0)
+        self.coef_, self.intercept_, converged = smo.fit_pairs(
+            self._scale(columns), costs[order], starts, float(self.tol)
+        )
+        if not converged:
+            message = "The SVM stopped before it converged. Lower C or the sample weights, or raise tol."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+
+    def _scale(self, columns: Floats) -> Floats:
+        columns -= self._low
+        columns /= self._span
+        return columns
+
+    def _proba(self, table: Table) -> Floats:
+        votes = np.zeros((len(table), len(self._classes)))
+        votes[:, self._present] = max(len(self._classes) - len(self._present), len(self._classes) == 1)
+        for start in range(0, len(table), _BLOCK):
+            rows = np.arange(start, min(start + _BLOCK, len(table)), dtype=np.int32)
+            columns = self._scale(self._encoding.by_column(table, rows))
+            smo.add_votes(columns, self.coef_, self.intercept_, self._present, votes[start : start + _BLOCK])
+        votes /= votes[0].sum()
+        return votes
