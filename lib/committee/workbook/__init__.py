@@ -3,5 +3,6 @@
 from committee.workbook.appearance import setup
 from committee.workbook.exercises import check
 from committee.workbook.exhibits import exhibit
+from committee.workbook.prose import say, say_verdicts
 
-__all__ = ["check", "exhibit", "setup"]
+__all__ = ["check", "exhibit", "say", "say_verdicts", "setup"]
