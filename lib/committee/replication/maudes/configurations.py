@@ -1,0 +1,112 @@
+"""The notation of the thesis's chapter 3, its equivalences, and the classifier that each name stands for."""
+
+import re
+from itertools import permutations, product
+from typing import NamedTuple
+
+from committee.ensembles.two_level import CascadeClassifier, GradingClassifier, Split, StackingClassifier
+from committee.ensembles.value_difference import ValueDifferenceClassifier
+from committee.learners import PairwiseLinearSVC
+from committee.preprocessing.classifier import EncodedClassifier
+from committee.preprocessing.table import Indices
+from committee.replication.maudes.folds import thesis_folds
+from committee.trees import C45Classifier
+
+TREE, BINARY_TREE, SVM = LEARNERS = "J.48", "J.48bin", "SMO"
+SCHEMES = {"C": "Cascading", "S": "Stacking", "G": "Grading"}
+
+_LEARNER = "|".join(map(re.escape, LEARNERS))
+_NAME = re.compile(
+    rf"(?:(?P<single>{_LEARNER})|(?P<scheme>[CSG])\[M=(?P<meta>{_LEARNER})\((?P<meta_vdm>VDM\(\))?\);"
+    rf"B=(?P<base>{_LEARNER})\((?P<base_vdm>VDM\(\))?\)\])\((?:x|(?P<vdm>VDM\(x\)))\)"
+)
+
+
+class ThesisStacking(StackingClassifier):
+    """Stacking on WEKA's inner folds."""
+
+    def _inner_folds(self, labels: Indices, n_folds: int, seed: int) -> list[Split]:
+        return thesis_folds(labels, 0, n_folds)
+
+
+class ThesisGrading(GradingClassifier):
+    """Grading on WEKA's inner folds."""
+
+    def _inner_folds(self, labels: Indices, n_folds: int, seed: int) -> list[Split]:
+        return thesis_folds(labels, 0, n_folds)
+
+
+class Level(NamedTuple):
+    """One of ``LEARNERS``, and whether its own inputs are VDM-encoded."""
+
+    learner: str
+    vdm: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.learner}({'VDM()' if self.vdm else ''})"
+
+    def on_numbers(self) -> "Level":
+        """What this level amounts to when no input is nominal: every split is binary and VDM does nothing."""
+        return Level(SVM if self.learner == SVM else TREE)
+
+    def simplest(self) -> "Level":
+        return self.on_numbers()._replace(vdm=True) if self.vdm else self
+
+    def estimator(self) -> EncodedClassifier:
+        binary = self.learner == BINARY_TREE
+        model = PairwiseLinearSVC() if self.learner == SVM else C45Classifier(binary_splits=binary)
+        return ValueDifferenceClassifier(model) if self.vdm else model
+
+
+class Configuration(NamedTuple):
+    """A two-level classifier, or a single one if there is no ``meta``. ``vdm`` encodes before both levels.
+
+    >>> str(Configuration.named("C[M=SMO(VDM());B=J.48bin(VDM())](x)").simplest())
+    'C[M=SMO();B=J.48()](VDM(x))'
+    """
+
+    base: Level
+    meta: Level | None = None
+    scheme: str = ""
+    vdm: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Configuration":
+        found = _NAME.fullmatch(name.replace(" ", ""))
+        if found is None:
+            raise ValueError(f"{name!r} is not a name like 'J.48(x)' or 'C[M=SMO(VDM());B=J.48bin()](x)'.")
+        if found["single"]:
+            return cls(Level(found["single"]), vdm=bool(found["vdm"]))
+        base, meta = (Level(found[level], bool(found[f"{level}_vdm"])) for level in ("base", "meta"))
+        return cls(base, meta, found["scheme"], bool(found["vdm"]))
+
+    def __str__(self) -> str:
+        model = f"{self.scheme}[M={self.meta};B={self.base}]" if self.meta else self.base.learner
+        return f"{model}({'VDM(x)' if self.vdm else 'x'})"
+
+    def simplest(self) -> "Configuration":
+        """The same for all configurations that the thesis's equivalences make equal."""
+        base, meta = self.base, self.meta
+        if self.vdm or (self.scheme == "C" and meta and meta.vdm and base.vdm):
+            return Configuration(base.on_numbers(), meta and meta.on_numbers(), self.scheme, vdm=True)
+        meta = meta and (meta.on_numbers() if self.scheme == "S" else meta.simplest())
+        return Configuration(base.simplest(), meta, self.scheme)
+
+    def estimator(self) -> EncodedClassifier:
+        model = self.base.estimator()
+        if self.meta:
+            scheme = {"C": CascadeClassifier, "S": ThesisStacking, "G": ThesisGrading}[self.scheme]
+            model = scheme(model, self.meta.estimator())
+        return ValueDifferenceClassifier(model) if self.vdm else model
+
+
+def candidates() -> list[Configuration]:
+    """Every single learner and every scheme of two different learners, with VDM in every possible place."""
+    singles = [Configuration(Level(learner), vdm=vdm) for learner in LEARNERS for vdm in (False, True)]
+    places = [(*levels, False) for levels in product((False, True), repeat=2)] + [(False, False, True)]
+    return singles + [
+        Configuration(Level(base, base_vdm), Level(meta, meta_vdm), scheme, vdm)
+        for scheme in SCHEMES
+        for base, meta in permutations(LEARNERS, 2)
+        for base_vdm, meta_vdm, vdm in places
+    ]
