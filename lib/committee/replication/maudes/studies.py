@@ -8,7 +8,7 @@ import pandas as pd
 from committee import datasets
 from committee.experiments.plan import Method, Study
 from committee.replication import published
-from committee.replication.maudes import diversity, printed
+from committee.replication.maudes import cascades, diversity, printed
 from committee.replication.maudes.methods import thesis_estimator
 from committee.replication.maudes.protocol import ThesisCrossValidation, at_hand, load
 
@@ -45,6 +45,7 @@ def _study(name: str, title: str, *, listed_under: str = "", noise: float = 0.0)
 
 
 STUDIES = [
+    *cascades.STUDIES,
     _study("dn-svm", "Disturbing Neighbors in ensembles of linear SVMs"),
     _study("dn-trees", "Disturbing Neighbors in ensembles of trees"),
     _study("dn-lesion", "Disturbing Neighbors with parts left out"),
