@@ -32,6 +32,9 @@ _HOMES = {
     "PerceptronEnsembleClassifier": "perceptrons",
     "VersionSpaceReductionClassifier": "perceptrons",
     "BayesPointClassifier": "perceptrons",
+    "VariableMarginPerceptron": "perceptrons",
+    "BoostedPerceptronClassifier": "perceptrons",
+    "HardMarginSVC": "perceptrons",
     "EvolvedSVC": "evolution",
     "compare": "experiments",
 }

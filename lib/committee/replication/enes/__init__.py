@@ -1,0 +1,1 @@
+"""The experiments of Enes (2016): their protocol, tables and claims."""

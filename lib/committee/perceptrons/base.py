@@ -1,0 +1,186 @@
+"""What the estimators of this package share: validation, kernels, and one class against the rest."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, gen_batches
+from sklearn.utils.validation import check_is_fitted
+
+from committee.perceptrons.kernels import KERNELS, LARGEST_PRODUCT, Kernel
+from committee.perceptrons.planes import Planes
+from committee.perceptrons.problem import Problem
+from committee.perceptrons.solution import Solution
+from committee.preprocessing.binary import BinaryEncoding
+from committee.preprocessing.classifier import draw_seed, training_view
+from committee.preprocessing.parameters import check_count, check_number
+from committee.preprocessing.schema import CategoricalFeatures, read_table
+from committee.preprocessing.table import Floats, Table, View
+
+#: Rows are predicted in batches of about this many kernel values or scores.
+_BATCH_NUMBERS = 2**22
+#: Bounds on a rate or a soft margin, beyond which scores could overflow.
+LARGEST_SETTING = 1e20
+
+
+class PlaneClassifier(ClassifierMixin, BaseEstimator):
+    """Base of the classifiers made of hyperplanes. A subclass defines ``_solve``."""
+
+    _algorithm_version: ClassVar[int] = 1
+    kernel: str
+    gamma: float | str
+    degree: int
+    soft_margin: float
+    max_epochs: int
+    categorical_features: CategoricalFeatures
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to rows ``X`` with labels ``y``. Nominal columns become 0 and 1, and gaps the mean or mode."""
+        self._check_parameters()
+        view = training_view(self, X, y, None, self.categorical_features)
+        if len(view.classes.seen) < 2:
+            raise ValueError(f"{type(self).__name__} needs at least two classes, but y has only one class.")
+        seed = draw_seed(getattr(self, "random_state", 0))
+        self._schema = view.table.schema
+        rows = self._learn_encoding(view)
+        self._kernel = Kernel(self.kernel, self._gamma_for(rows), self.degree)
+        solutions, gram, seen = [], None, view.classes.seen
+        for positive in seen[1:] if len(seen) == 2 else seen:
+            signs = np.where(view.labels == positive, 1.0, -1.0)
+            problem = Problem(rows, signs, self._kernel, float(self.soft_margin), gram)
+            solutions.append(self._solve(problem, seed))
+            # The pools refer back to the problem, and would keep its arrays alive.
+            problem.pools.clear()
+            gram = problem.known_gram
+        self._rows = None if self._kernel.is_linear else rows.copy()
+        self.classes_, self.solutions_ = view.classes.declared[seen], solutions
+        for message in dict.fromkeys(text for solution in solutions for text in self._shortfalls(solution)):
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """For two classes, one score per row, positive for ``classes_[1]``; otherwise one per class."""
+        check_is_fitted(self, "solutions_")
+        rows = self._numbers(read_table(self, X, self._schema))
+        width = max(len(solution.planes) for solution in self.solutions_)
+        width += 0 if self._rows is None else len(self._rows)
+        scores = np.empty((len(rows), len(self.solutions_)))
+        for batch in gen_batches(len(rows), max(_BATCH_NUMBERS // width, 1)):
+            design = rows[batch] if self._rows is None else self._kernel(rows[batch], self._rows)
+            scores[batch] = np.column_stack([solution.decide(design) for solution in self.solutions_])
+        if len(self.solutions_) == 1:
+            return scores[:, 0]
+        return scores / self._class_scales()
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class of each row. Of two classes, a score of exactly zero gives ``classes_[1]``."""
+        scores = self.decision_function(X)
+        return self.classes_[(scores >= 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)]
+
+    @property
+    def coef_(self) -> Floats:
+        """``w``, one row per two-class problem. Only for one plane under the linear kernel."""
+        if (coef := self._one_plane_each("coef_").coef) is None:
+            raise AttributeError("coef_ exists only under the linear kernel.")
+        return coef
+
+    @property
+    def intercept_(self) -> Floats:
+        """``b``, one per two-class problem. Only for one plane."""
+        return self._one_plane_each("intercept_").bias
+
+    @property
+    def margin_(self) -> Floats:
+        """The smallest margin on the training rows, one per two-class problem. Only for one plane."""
+        self._one_plane_each("margin_")
+        return np.array([solution.planes.margins.min() for solution in self.solutions_])
+
+    def _solve(self, problem: Problem, seed: int) -> Solution:
+        """Train on one two-class problem, without validating or warning."""
+        raise NotImplementedError
+
+    def _shortfalls(self, solution: Solution) -> list[str]:
+        if solution.converged:
+            return []
+        return [
+            f"{type(self).__name__} did not separate the classes in max_epochs={self.max_epochs}. If they "
+            "overlap, use a soft margin, such as soft_margin=1.0 on standardised features; if not, raise "
+            "max_epochs."
+        ]
+
+    def _check_parameters(self) -> None:
+        check_choice(self.kernel, "kernel", KERNELS)
+        check_number_or(self.gamma, "gamma", "scale", min_val=0, include_boundaries="neither")
+        check_count(self.degree, "degree")
+        check_count(self.max_epochs, "max_epochs")
+        check_number(self.soft_margin, "soft_margin", min_val=0, max_val=LARGEST_SETTING)
+        if hasattr(self, "learning_rate"):
+            bounds = {"min_val": 0, "max_val": LARGEST_SETTING, "include_boundaries": "right"}
+            check_number(self.learning_rate, "learning_rate", **bounds)
+
+    def _learn_encoding(self, view: View) -> Floats:
+        values = view.table.values
+        if self._schema.categories or np.isnan(total := _sum_of_squares(values)):
+            self._encoding = BinaryEncoding.fit(view)
+            return self._numbers(view.table)
+        # On a microarray, the general encoding would take longer than the training.
+        _check_size(total)
+        columns, means = view.columns, np.full(len(values), 1 / len(values)) @ values
+        self._encoding = BinaryEncoding(columns, np.full_like(columns, -1), means)
+        return values
+
+    def _numbers(self, table: Table) -> Floats:
+        rows = table.values
+        if self._schema.categories or np.isnan(total := _sum_of_squares(rows)):
+            rows = self._encoding.apply(table)
+            total = _sum_of_squares(rows)
+        _check_size(total)
+        return rows
+
+    def _gamma_for(self, rows: Floats) -> float:
+        if not isinstance(self.gamma, str):
+            return float(self.gamma)
+        spread = 0.0 if self.kernel == "linear" else rows.shape[1] * float(rows.var())
+        return 1 / spread if spread > 1 / LARGEST_PRODUCT else 1.0
+
+    def _class_scales(self) -> Floats:
+        # Scores of different classes compare fairly only as distances. Planes that vote have length 1.
+        lengths = np.array([solution.planes.lengths.max() for solution in self.solutions_])
+        return np.where(lengths > 0, lengths, 1.0)
+
+    def _one_plane_each(self, name: str) -> Planes:
+        check_is_fitted(self, "solutions_")
+        if any(solution.votes is not None for solution in self.solutions_):
+            raise AttributeError(f"A vote has no {name}; its planes are in solutions_.")
+        return Planes.joined([solution.planes for solution in self.solutions_])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _sum_of_squares(values: Floats) -> float:
+    with np.errstate(all="ignore"):
+        return float(np.vdot(values, values))
+
+
+def _check_size(sum_of_squares: float) -> None:
+    if not sum_of_squares < LARGEST_PRODUCT:
+        raise ValueError("X has values too large to multiply without overflow: scale it.")
+
+
+def check_choice(value: Any, name: str, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def check_number_or(value: Any, name: str, word: str, **bounds: Any) -> None:
+    if not isinstance(value, str):
+        check_number(value, name, **bounds)
+    elif value != word:
+        raise ValueError(f"{name} must be a number or {word!r}; got {value!r}.")

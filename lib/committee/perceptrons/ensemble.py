@@ -1,0 +1,118 @@
+"""Ensembles of balanced perceptrons."""
+
+import numpy as np
+
+from committee.perceptrons.base import PlaneClassifier, check_choice, check_number_or
+from committee.perceptrons.loops import CAPPED
+from committee.perceptrons.pool import Pool
+from committee.perceptrons.problem import Problem
+from committee.perceptrons.solution import Solution
+from committee.preprocessing.classifier import Seed
+from committee.preprocessing.parameters import check_count, check_flag
+from committee.preprocessing.schema import CategoricalFeatures
+
+
+class PerceptronEnsembleClassifier(PlaneClassifier):
+    """Perceptrons that differ only in their start and their order of the rows, balanced and combined.
+
+    Every member sees all the training rows. Each is scaled to ``|w| = 1``, so that its score is a distance.
+    The thesis calls it EBP, with K for a kernel, a final d for the filter, and m- or v- for mean or vote.
+
+    Parameters
+    ----------
+    n_estimators : int, default=11
+    combination : {"mean", "vote", "margin"}, default="mean"
+        The mean is a single plane. "margin" weights each vote by the member's smallest training margin.
+        The score of a vote is the members' (weighted) median score, which has the sign of the majority.
+    dissimilarity : float or "auto", default=0.0
+        The thesis's ε: a candidate joins only if it is this far from every member. The distance is Euclidean
+        between the normalised ``(w, b)`` under the linear kernel, and otherwise Tanimoto's between the
+        multipliers. After 20 candidates per member, it warns and fills up with the farthest ones.
+        "auto" needs no threshold: it takes the farthest first from 5 candidates per member.
+    balanced : bool, default=True
+        Move each member midway between the two classes.
+    kernel, gamma, degree, soft_margin, learning_rate, max_epochs, categorical_features, random_state
+        As in :class:`PerceptronClassifier`.
+
+    Attributes
+    ----------
+    solutions_ : list of Solution
+        For each two-class problem: ``members``, ``n_candidates``, ``filter_met`` and more.
+    coef_, intercept_, margin_ : arrays
+        Of the mean.
+
+    References
+    ----------
+    K. B. Enes, MSc dissertation, Universidade Federal de Juiz de Fora, 2016, chapter 3.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = PerceptronEnsembleClassifier(kernel="rbf", soft_margin=1.0, random_state=0)
+    >>> bool(model.fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.85)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        n_estimators: int = 11,
+        combination: str = "mean",
+        dissimilarity: float | str = 0.0,
+        balanced: bool = True,
+        kernel: str = "linear",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        soft_margin: float = 0.0,
+        learning_rate: float = 0.05,
+        max_epochs: int = 1000,
+        categorical_features: CategoricalFeatures = "from_dtype",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.combination = combination
+        self.dissimilarity = dissimilarity
+        self.balanced = balanced
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.soft_margin = soft_margin
+        self.learning_rate = learning_rate
+        self.max_epochs = max_epochs
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_count(self.n_estimators, "n_estimators")
+        check_choice(self.combination, "combination", ("mean", "vote", "margin"))
+        check_number_or(self.dissimilarity, "dissimilarity", "auto", min_val=0)
+        check_flag(self.balanced, "balanced")
+
+    def _solve(self, problem: Problem, seed: int) -> Solution:
+        pool = Pool.of(problem, seed, self.learning_rate, self.max_epochs)
+        found = pool.members(self.n_estimators, self.dissimilarity, balanced=self.balanced)
+        planes, votes = found.planes, None
+        if self.combination == "mean":
+            planes = planes.mean()
+        elif self.combination == "margin" and (margins := planes.margins.min(axis=1)).max() > 0:
+            votes = np.maximum(margins, 0)
+        else:
+            votes = np.ones(len(planes))
+        converged = bool((found.epochs != CAPPED).all())
+        return Solution(
+            planes, converged, votes, found.planes, found.epochs, found.n_candidates, found.filter_met
+        )
+
+    def _shortfalls(self, solution: Solution) -> list[str]:
+        return super()._shortfalls(solution) + unmet_filter(solution, self.dissimilarity)
+
+
+def unmet_filter(solution: Solution, dissimilarity: float | str) -> list[str]:
+    if solution.filter_met:
+        return []
+    return [
+        f"Too few of {solution.n_candidates} candidates were dissimilarity={dissimilarity} apart, so the "
+        "farthest of the others filled the ensemble. Lower it, or use 'auto'."
+    ]

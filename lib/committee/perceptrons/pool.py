@@ -1,0 +1,100 @@
+"""An endless, repeatable sequence of trained perceptrons, from which ensembles pick their members."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from committee.perceptrons import dissimilarity
+from committee.perceptrons.kernels import check_memory
+from committee.perceptrons.loops import CAPPED
+from committee.perceptrons.planes import Planes
+from committee.perceptrons.problem import Problem
+from committee.preprocessing.table import Floats
+
+#: Candidates per member: at most, under a threshold; and always, under "auto".
+MOST_CANDIDATES, AUTO_CANDIDATES = 20, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """An ensemble's normalised planes, and how they were found."""
+
+    planes: Planes
+    #: The epochs of each member; ``CAPPED`` if it never separated the classes.
+    epochs: NDArray[np.int64]
+    n_candidates: int
+    filter_met: bool
+
+
+class Pool:
+    """The k-th perceptron depends on the seed alone, not on how many are asked for at a time."""
+
+    def __init__(self, problem: Problem, seed: int, rate: float, max_epochs: int) -> None:
+        self._problem, self._rate, self._max_epochs = problem, rate, max_epochs
+        self._orders, self._starts = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
+        self._batches: list[Planes] = []
+        self._epochs = np.empty(0, dtype=np.int64)
+        self._chosen: dict[tuple[int, float | str, bool], Members] = {}
+
+    @classmethod
+    def of(cls, problem: Problem, seed: int, rate: float, max_epochs: int) -> "Pool":
+        key = seed, float(rate), int(max_epochs)
+        if key not in problem.pools:
+            problem.pools[key] = cls(problem, *key)
+        return problem.pools[key]  # type: ignore[no-any-return]
+
+    def take(self, positions: NDArray[np.intp], *, balanced: bool) -> tuple[Planes, NDArray[np.int64]]:
+        """The perceptrons at these ascending positions, and their epochs."""
+        self._grow(int(positions[-1]) + 1)
+        parts, first = [], 0
+        for batch in self._batches:
+            own = positions[
+                np.searchsorted(positions, first) : np.searchsorted(positions, first + len(batch))
+            ]
+            if len(own):
+                parts.append(batch if len(own) == len(batch) else batch[own - first])
+            first += len(batch)
+        planes, epochs = Planes.joined(parts), self._epochs[positions]
+        # Balancing a plane that does not separate the classes would follow the outliers.
+        return (planes.balanced(epochs != CAPPED) if balanced else planes), epochs
+
+    def members(self, count: int, threshold: float | str, *, balanced: bool = True) -> Members:
+        """``count`` perceptrons at least ``threshold`` apart, or the most spread of a few if it is "auto"."""
+        key = count, threshold, balanced
+        if key not in self._chosen:
+            self._check_room(count)
+            positions, n_candidates, met = self._choose(*key)
+            planes, epochs = self.take(np.sort(positions), balanced=balanced)
+            self._chosen[key] = Members(planes.normalised(), epochs, n_candidates, met)
+        return self._chosen[key]
+
+    def _choose(
+        self, count: int, threshold: float | str, balanced: bool
+    ) -> tuple[NDArray[np.intp], int, bool]:
+        def points(start: int, stop: int) -> Floats:
+            return dissimilarity.points(self.take(np.arange(start, stop), balanced=balanced)[0])
+
+        distance = dissimilarity.euclidean if self._problem.kernel.is_linear else dissimilarity.tanimoto
+        if isinstance(threshold, str):
+            drawn = AUTO_CANDIDATES * count
+            return dissimilarity.farthest_first(points(0, drawn), [0], count, distance), drawn, True
+        if threshold == 0:
+            return np.arange(count), count, True
+        return dissimilarity.keep_apart(points, count, threshold, MOST_CANDIDATES * count, distance)
+
+    def _grow(self, size: int) -> None:
+        if (count := size - len(self._epochs)) <= 0:
+            return
+        self._check_room(count)
+        orders = np.tile(np.arange(len(self._problem)), (count, 1))
+        self._orders.permuted(orders, axis=1, out=orders)
+        starts = self._problem.draw_starts(count, self._starts)
+        planes, epochs = self._problem.perceptrons(orders, starts, self._rate, self._max_epochs)
+        self._batches.append(planes)
+        self._epochs = np.concatenate([self._epochs, epochs])
+
+    def _check_room(self, count: int) -> None:
+        # Orders, multipliers, scores and weights, and a normalised copy.
+        each = 2 * (3 * len(self._problem) + self._problem.X.shape[1])
+        check_memory(count * each, f"{count:,} perceptrons", "Ask for fewer.")

@@ -1,0 +1,235 @@
+"""Single perceptrons: plain, balanced, and with bounds on the margin."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from committee.perceptrons.base import LARGEST_SETTING, PlaneClassifier
+from committee.perceptrons.kernels import LARGEST_PRODUCT
+from committee.perceptrons.loops import CAPPED
+from committee.perceptrons.margins import MarginSeeker
+from committee.perceptrons.pool import Pool
+from committee.perceptrons.problem import Problem
+from committee.perceptrons.solution import Solution
+from committee.preprocessing.classifier import Seed
+from committee.preprocessing.parameters import check_flag, check_number
+from committee.preprocessing.schema import CategoricalFeatures
+from committee.preprocessing.table import Floats
+
+
+class PerceptronClassifier(PlaneClassifier):
+    """Rosenblatt's perceptron, from a random start and in a random order of the rows.
+
+    Whenever ``y f(x) <= 0``, it adds ``learning_rate * y * (x, 1)`` to ``(w, b)``. It stops after an epoch
+    without a mistake. More than two classes go one against the rest.
+
+    Parameters
+    ----------
+    balanced : bool, default=False
+        Afterwards move the plane midway between the two classes (the thesis's PB and PKB).
+    kernel : {"linear", "poly", "rbf"}, default="linear"
+        ``<x, z>``, ``(gamma <x, z> + 1) ** degree`` or ``exp(-gamma |x - z|²)``. The last two start at
+        zero and need the n × n Gram matrix, which is refused if it would not fit in the free memory.
+    gamma : float or "scale", default="scale"
+        The thesis's σ. "scale" is ``1 / (d * X.var())``, as in scikit-learn.
+    degree : int, default=3
+    soft_margin : float, default=0.0
+        Added to each training row's product with itself. Above zero, any data can be separated.
+    learning_rate : float, default=0.05
+    max_epochs : int, default=1000
+        At this cap it keeps the last plane, unbalanced, and gives a ``ConvergenceWarning``.
+    categorical_features : "from_dtype", list of names or positions, boolean mask or None
+        The nominal columns. By default those of string, boolean or category type.
+    random_state : int, RandomState instance or None, default=None
+
+    Attributes
+    ----------
+    coef_, intercept_, margin_ : arrays
+        ``w`` (linear kernel only), ``b`` and the smallest training margin of each two-class problem.
+    solutions_ : list of Solution
+        The planes, epochs and other details of each two-class problem.
+
+    Notes
+    -----
+    Features are not scaled. Balancing adds ``(γ⁻ − γ⁺) / 2`` to the bias, where γ is a class's smallest
+    ``y f(x)``. The thesis prints the opposite sign, which doubles the imbalance.
+
+    References
+    ----------
+    K. B. Enes, MSc dissertation, Universidade Federal de Juiz de Fora, 2016, sections 2.1 and 3.1.
+
+    Examples
+    --------
+    >>> model = PerceptronClassifier(balanced=True, random_state=0).fit([[0], [1], [5]], ["a", "a", "b"])
+    >>> model.margin_.round(6), model.predict([[2.9], [3.1]]).tolist()
+    (array([2.]), ['a', 'b'])
+    """
+
+    def __init__(
+        self,
+        *,
+        balanced: bool = False,
+        kernel: str = "linear",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        soft_margin: float = 0.0,
+        learning_rate: float = 0.05,
+        max_epochs: int = 1000,
+        categorical_features: CategoricalFeatures = "from_dtype",
+        random_state: Seed = None,
+    ) -> None:
+        self.balanced = balanced
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.soft_margin = soft_margin
+        self.learning_rate = learning_rate
+        self.max_epochs = max_epochs
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_flag(self.balanced, "balanced")
+
+    def _solve(self, problem: Problem, seed: int) -> Solution:
+        pool = Pool.of(problem, seed, self.learning_rate, self.max_epochs)
+        plane, epochs = pool.take(np.arange(1), balanced=self.balanced)
+        return Solution(plane, bool(epochs[0] != CAPPED), epochs=epochs)
+
+
+class FixedMarginPerceptron(PlaneClassifier):
+    """A perceptron that stops only when every row is more than ``margin`` from the plane (GFMP).
+
+    A row that is too near shrinks ``w`` by the factor ``1 - learning_rate * margin / |w|`` before it is
+    added. Training starts at zero and takes the rows in their order, so nothing is random.
+
+    Parameters
+    ----------
+    margin : float, default=0.1
+        In the units of the features. Beyond the SVM's margin it cannot be met, and ``fit`` warns.
+    kernel, gamma, degree, soft_margin, learning_rate, max_epochs, categorical_features
+        As in :class:`PerceptronClassifier`.
+
+    References
+    ----------
+    K. B. Enes, MSc dissertation, Universidade Federal de Juiz de Fora, 2016, algorithm 2.3.
+
+    Examples
+    --------
+    >>> model = FixedMarginPerceptron(margin=1.5).fit([[-2], [-1], [3]], ["a", "a", "b"])
+    >>> bool(model.margin_[0] > 1.5)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        margin: float = 0.1,
+        kernel: str = "linear",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        soft_margin: float = 0.0,
+        learning_rate: float = 0.05,
+        max_epochs: int = 1000,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.margin = margin
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.soft_margin = soft_margin
+        self.learning_rate = learning_rate
+        self.max_epochs = max_epochs
+        self.categorical_features = categorical_features
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_number(self.margin, "margin", min_val=0, max_val=LARGEST_SETTING)
+
+    def _solve(self, problem: Problem, seed: int) -> Solution:
+        lower = np.full(len(problem), float(self.margin))
+        return _within(problem, lower, np.full(len(problem), np.inf), self.learning_rate, self.max_epochs)
+
+    def _shortfalls(self, solution: Solution) -> list[str]:
+        return [] if solution.converged else [_unmet(f"margin={self.margin}", "Lower it", self.max_epochs)]
+
+
+class VariableMarginPerceptron(PlaneClassifier):
+    """A perceptron that seeks a margin between two bounds of its own for each row (GVMP).
+
+    The bounds are arguments of ``fit``. A row below its lower bound is treated as in
+    :class:`FixedMarginPerceptron`; one above its upper bound stretches ``w`` and is subtracted.
+
+    Parameters
+    ----------
+    kernel, gamma, degree, soft_margin, learning_rate, max_epochs, categorical_features
+        As in :class:`PerceptronClassifier`.
+
+    Notes
+    -----
+    The thesis's equation 4.5 adds the row in both cases, which moves away from the upper bound.
+
+    References
+    ----------
+    K. B. Enes, MSc dissertation, Universidade Federal de Juiz de Fora, 2016, algorithm 4.1.
+
+    Examples
+    --------
+    >>> model = VariableMarginPerceptron().fit([[-2], [2]], ["a", "b"], lower=[0, 2.5], upper=[9, 3])
+    >>> bool(2.5 < model.solutions_[0].planes.margins[0, 1] < 3)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        kernel: str = "linear",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        soft_margin: float = 0.0,
+        learning_rate: float = 0.05,
+        max_epochs: int = 1000,
+        categorical_features: CategoricalFeatures = "from_dtype",
+    ) -> None:
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.soft_margin = soft_margin
+        self.learning_rate = learning_rate
+        self.max_epochs = max_epochs
+        self.categorical_features = categorical_features
+
+    def fit(self, X: ArrayLike, y: ArrayLike, lower: ArrayLike = 0.0, upper: ArrayLike = np.inf) -> Self:
+        """Fit so that ``lower < margin < upper``; each bound is one number, or one per row."""
+        self._bounds = np.array(lower, dtype=np.float64), np.array(upper, dtype=np.float64)
+        return super().fit(X, y)
+
+    def _solve(self, problem: Problem, seed: int) -> Solution:
+        if any(bound.shape not in ((), (len(problem),)) for bound in self._bounds):
+            raise ValueError(
+                f"lower and upper must each be one number, or one for each of {len(problem)} rows."
+            )
+        lower, upper = (np.full(len(problem), bound) for bound in self._bounds)
+        if not ((lower >= 0) & (lower < upper) & (lower <= LARGEST_SETTING)).all():
+            raise ValueError(f"Every row needs 0 <= lower < upper, with lower at most {LARGEST_SETTING:g}.")
+        return _within(problem, lower, upper, self.learning_rate, self.max_epochs)
+
+    def _shortfalls(self, solution: Solution) -> list[str]:
+        return [] if solution.converged else [_unmet("the bounds", "Widen them", self.max_epochs)]
+
+
+def _within(problem: Problem, lower: Floats, upper: Floats, rate: float, max_epochs: int) -> Solution:
+    seeker = MarginSeeker(problem, problem.origin(), rate, max_epochs)
+    epochs = seeker.seek(lower, upper)
+    if not (np.abs(seeker.point) < LARGEST_PRODUCT).all():
+        raise ValueError("The weights overflowed: the margins asked for are too large for these features.")
+    return Solution(seeker.planes(seeker.point[None]), epochs != CAPPED, epochs=np.array([epochs]))
+
+
+def _unmet(goal: str, remedy: str, max_epochs: int) -> str:
+    return (
+        f"No plane met {goal} in max_epochs={max_epochs}. {remedy}, raise max_epochs or, if the classes "
+        "overlap, use a soft margin, such as soft_margin=1.0 on standardised features."
+    )
