@@ -67,7 +67,9 @@ def _difference(answer: Any, expected: Any, tolerance: float) -> str:
     wrong = sum(not _agree(a, b, tolerance) for a, b in zip(theirs.flat, ours.flat, strict=True))
     if not wrong:
         return ""
-    return f"{answer} is not the value" if ours.ndim == 0 else f"{wrong} of the {ours.size} values differ"
+    if ours.ndim:
+        return f"{wrong} of the {ours.size} values differ"
+    return f"'{answer}' is not the value" if isinstance(answer, str) else f"{answer} is not the value"
 
 
 def _difference_in_parts(answer: list[Any], expected: list[Any] | tuple[Any, ...], tolerance: float) -> str:

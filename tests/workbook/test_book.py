@@ -1,0 +1,147 @@
+"""What must hold of the real chapters as they are stored. Running them is left to nbval."""
+
+import re
+from functools import cache
+
+import pytest
+
+from committee.datasets.locations import WORKBOOK
+from committee.workbook import chapters, gallery
+from committee.workbook.exercises import CORRECT
+from committee.workbook.exhibits import METADATA_KEY
+from committee.workbook.inventory import THESES, inventory
+
+SOURCES = chapters.find_chapters(WORKBOOK)
+TEACHING = [source for source in SOURCES if "01" <= source.stem[:2] <= "17"]
+PARTS = {"Enes": range(2, 5), "Cosme": range(5, 8), "Maudes": range(8, 15)}
+MACHINE_DETAILS = re.compile(
+    r"(?<![\w.<)/-])/(home|Users|root|tmp|var|usr|opt|mnt|work)/|\b[A-Z]:\\+\w|site-packages|\.venv"
+    r"|localhost|127\.0\.0\.1|\b(tcp|file)://|https?://(?!www\.w3\.org)|\bat 0x[0-9a-f]{6}"
+)
+
+
+def each(sources):
+    return pytest.mark.parametrize("source", sources, ids=[source.stem for source in sources])
+
+
+@cache
+def stored(source):
+    return chapters.read(source.with_suffix(".ipynb"))
+
+
+def outputs(source):
+    return [output for cell in stored(source).cells for output in cell.get("outputs", [])]
+
+
+def texts(output):
+    data = output.get("data", {})
+    return [output.get("text", ""), *(value for kind, value in data.items() if kind.startswith("text/"))]
+
+
+def test_the_book_has_its_nineteen_chapters_and_no_stray_notebook():
+    assert [int(source.stem[:2]) for source in SOURCES] == list(range(19))
+    assert {path.stem for path in (WORKBOOK / "notebooks").glob("*.ipynb")} == {s.stem for s in SOURCES}
+
+
+@each(SOURCES)
+def test_pair_is_in_step(source):
+    assert chapters.content(stored(source)) == chapters.content(chapters.read(source)), "run: make notebooks"
+
+
+@each(SOURCES)
+def test_stored_outputs_come_from_one_clean_run(source):
+    counts = [cell.execution_count for cell in stored(source).cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert not [out for out in outputs(source) if out.output_type == "error" or out.get("name") == "stderr"]
+
+
+@each(SOURCES)
+def test_stored_outputs_name_no_path_or_host(source):
+    found = [MACHINE_DETAILS.search(text) for output in outputs(source) for text in texts(output)]
+    assert not [match.string[max(0, match.start() - 30) : match.end() + 30] for match in found if match]
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"),
+    [
+        ("saved to /home/me/a.csv", True),
+        (r"C:\Users\me", True),
+        ("<Tree at 0x7f3a2c1b>", True),
+        ("http://localhost:8787", True),
+        ("wins/ties/losses in data/results/", False),
+    ],
+)
+def test_the_pattern_for_machine_details(text, leaks):
+    assert bool(MACHINE_DETAILS.search(text)) == leaks
+
+
+@each(TEACHING)
+def test_opening_says_what_is_taught_and_what_to_read_first(source):
+    opening = stored(source).cells[0].source
+    assert opening.startswith(f"# {source.stem[:2]}. ")
+    assert re.search(r"\n\n\*[^*].*?\?\*\n", opening, re.DOTALL), "the question, in italics"
+    assert "**You will learn**" in opening
+    assert "**Read first" in opening
+
+
+@each(TEACHING)
+def test_ends_with_a_summary_and_three_kinds_of_exercise_each_solved(source):
+    mark = "<solved>"
+    prose = "\n".join(
+        mark if "solution" in chapters.tags(cell) else cell.source
+        for cell in stored(source).cells
+        if cell.cell_type == "markdown" or "solution" in chapters.tags(cell)
+    )
+    assert re.findall(r"^## (.*)", prose, re.MULTILINE)[-2:] == ["Summary", "Exercises"]
+    exercises = re.split(r"^\*\*\d+\. ", prose.split("## Exercises")[1], flags=re.MULTILINE)[1:]
+    for kind in ("By hand", "To code", "Open"):
+        assert any(exercise.startswith(kind) for exercise in exercises), kind
+    assert all(mark in exercise for exercise in exercises)
+
+
+@each(TEACHING)
+def test_coding_exercise_has_a_stub_and_a_check_that_its_solution_passes(source):
+    cells = stored(source).cells
+    assert any("exercise" in chapters.tags(cell) for cell in cells)
+    checks = [cell for cell in cells if "check" in chapters.tags(cell)]
+    assert {line for cell in checks for line in cell.outputs[0].text.splitlines()} == {CORRECT}
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_part_has_a_slider_after_a_still_figure(part):
+    sliders = 0
+    for source in (source for source in SOURCES if int(source.stem[:2]) in PARTS[part]):
+        drawn = False
+        for cell in stored(source).cells:
+            if cell.cell_type == "code" and re.search(r"\binteract(ive)?\(", cell.source):
+                assert drawn and "nbval-ignore-output" in chapters.tags(cell), source.name
+                sliders += 1
+            drawn |= any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+    assert sliders
+
+
+@pytest.mark.parametrize("thesis", THESES)
+def test_every_numbered_item_of_a_thesis_has_an_exhibit(thesis):
+    made = {entry.name for entry in gallery.read_index(WORKBOOK) if entry.thesis == thesis}
+    assert [name for name in inventory(thesis) if name not in made] == []
+
+
+def test_gallery_lists_exactly_the_files_in_figures():
+    files = (WORKBOOK / "figures").glob("*/*")
+    on_disk = {f"{file.parent.name}/{file.name}" for file in files if file.suffix in (".png", ".csv", ".txt")}
+    assert on_disk == {entry.file for entry in gallery.read_index(WORKBOOK)}
+
+
+def test_gallery_and_chapters_agree_on_who_shows_each_exhibit():
+    shown = {
+        (output.metadata[METADATA_KEY], source.stem)
+        for source in SOURCES
+        for output in outputs(source)
+        if METADATA_KEY in output.get("metadata", {})
+    }
+    listed = {
+        (entry.file.rsplit(".", 1)[0], entry.chapter)
+        for entry in gallery.read_index(WORKBOOK)
+        if entry.caption or entry.name in inventory(entry.thesis)
+    }
+    assert shown == listed

@@ -1,0 +1,56 @@
+import pytest
+
+from committee.cli import main
+from committee.datasets.locations import WORKBOOK
+from committee.workbook import chapters
+from committee.workbook.editions import copy_workbook
+from committee.workbook.execution import execute
+from committee.workbook.refresh import refresh
+
+
+def test_student_edition_of_the_book_lacks_the_solutions_and_nothing_else(tmp_path):
+    assert main(["new", str(tmp_path / "a course" / "week 1"), "--student"]) == 0
+    for source in chapters.find_chapters(WORKBOOK):
+        wanted = [cell for cell in chapters.content(chapters.read(source)) if "solution" not in cell[2]]
+        copy = tmp_path / "a course" / "week 1" / "notebooks" / source.name
+        assert chapters.content(chapters.read(copy)) == wanted
+        assert chapters.content(chapters.read(copy.with_suffix(".ipynb"))) == wanted
+
+
+def test_outputs_are_copied_except_those_that_a_solution_shaped(toy, tmp_path):
+    refresh(toy)
+    copy_workbook(tmp_path / "teacher", origin=toy.parents[1])
+    copy_workbook(tmp_path / "student", origin=toy.parents[1], student=True)
+
+    for path in toy.parent.iterdir():
+        assert (tmp_path / "teacher/notebooks" / path.name).read_bytes() == path.read_bytes()
+    assert "[01. A toy](notebooks/01-toy.ipynb)" in (tmp_path / "student/README.md").read_text()
+    source = tmp_path / "student/notebooks" / toy.name
+    unsolved = chapters.read(source.with_suffix(".ipynb"))
+    assert [bool(cell.outputs) for cell in unsolved.cells[1:]] == [True, False, False]
+    execute(unsolved, source)
+    assert unsolved.cells[-1].outputs[0].text == "Not attempted yet\n"
+
+
+@pytest.mark.parametrize("work", ["course", "course/notes.txt", "course/notebooks/01-mine.py"])
+def test_never_overwrites_work(tmp_path, capsys, work):
+    (tmp_path / work).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / work).write_text("mine")
+    before = sorted(tmp_path.rglob("*"))
+    assert main(["new", str(tmp_path / "course")]) == 1
+    assert "is not an empty folder" in capsys.readouterr().err
+    assert sorted(tmp_path.rglob("*")) == before
+    assert (tmp_path / work).read_text() == "mine"
+
+
+def test_a_fresh_repository_counts_as_empty(toy, tmp_path):
+    (tmp_path / "course" / ".git").mkdir(parents=True)
+    copy_workbook(tmp_path / "course", origin=toy.parents[1])
+    assert sorted(path.name for path in (tmp_path / "course").iterdir()) == [".git", "README.md", "notebooks"]
+
+
+def test_failure_leaves_no_half_copy_to_block_the_next_try(toy, tmp_path):
+    toy.with_name("02-latin.py").write_bytes("# Demšar".encode("cp1252"))
+    with pytest.raises(chapters.WorkbookError, match="02-latin.py"):
+        copy_workbook(tmp_path / "course", origin=toy.parents[1])
+    assert list((tmp_path / "course").iterdir()) == []
