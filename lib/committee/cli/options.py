@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 from pathlib import Path
 
 DEFAULT_STORE = "committee.sqlite"
@@ -21,9 +22,10 @@ def jobs(text: str) -> int:
 
 def duration(text: str) -> float:
     """A number above 0."""
-    if not float(text) > 0:
-        raise ArgumentTypeError(f"expected a number above 0, got {text!r}")
-    return float(text)
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise ArgumentTypeError(f"expected a number above 0, got {text!r}")
 
 
 def add_store(parser: ArgumentParser) -> None:

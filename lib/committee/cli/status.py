@@ -3,6 +3,7 @@
 import math
 import platform
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from committee.experiments import cells
 from committee.experiments.coverage import coverage
 from committee.experiments.exports import merge_cells, read_export
 from committee.experiments.plan import Study
+from committee.experiments.runner import error_message
 from committee.experiments.store import Store
 from committee.replication import results, studies
 
 _PACKAGES = ("committee", "numpy", "scipy", "pandas", "scikit-learn", "numba")
+_MOST_ERRORS_SHOWN = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +35,12 @@ def execute(arguments: Namespace) -> None:
         print(", ".join([f"Python {platform.python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)]))
         sizes = _sizes()
         print(f"Datasets at hand: {sum(map(datasets.at_hand, sizes))} of {len(sizes)}; the rest download.")
-        print("Store: none" if absent else f"Store: {arguments.store} ({len(store.failures())} failed cells)")
+        print(f"Store: {'none' if absent else arguments.store}")
+        errors = Counter(error_message(cell.error or "") for cell in store.failures())
+        for message, n_cells in errors.most_common(_MOST_ERRORS_SHOWN):
+            print(f"  {n_cells:,} cells failed, and the next run tries them again: {message}")
+        if len(errors) > _MOST_ERRORS_SHOWN:
+            print(f"  and {len(errors) - _MOST_ERRORS_SHOWN:,} other errors")
         print()
         print(pd.DataFrame([_row(study, store, sizes) for study in chosen]).to_string(index=False))
     print("\nA cell is one fold of one method. Times are CPU time; what is left is extrapolated from them.")

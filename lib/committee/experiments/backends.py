@@ -2,11 +2,15 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
+from types import FrameType
 from typing import Any
 
 from joblib import effective_n_jobs
@@ -14,7 +18,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from committee.experiments.store import Outcome
-from committee.experiments.worker import Task, Worker, compute_remotely
+from committee.experiments.worker import Task, Worker, compute_if_same_code, compute_remotely
 
 Receiver = Callable[[list[Outcome]], None]
 #: One task runs and the next waits, so that a worker is never idle.
@@ -37,19 +41,46 @@ def execute(
 
 def _in_process(tasks: Iterator[Task], receive: Receiver, deadline: float) -> None:
     worker = Worker()
-    with threadpool_limits(1):
+    with threadpool_limits(1), _noting_interrupts() as interrupted:
         for task in tasks:
             for outcomes in worker.compute(task):
+                if interrupted.is_set():
+                    raise KeyboardInterrupt
                 receive(outcomes)
                 if time.monotonic() >= deadline:
                     return
+
+
+@contextmanager
+def _noting_interrupts() -> Iterator[threading.Event]:
+    """Remember a Ctrl-C that never arrives as one.
+
+    numba can turn it into a SystemError, and scikit-learn's MLP swallows it and returns a half-trained model,
+    whose score must not be stored.
+    """
+    interrupted, usual = threading.Event(), signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield interrupted
+        return
+
+    def note(number: int, frame: FrameType | None) -> None:
+        interrupted.set()
+        usual(number, frame)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _in_pool(tasks: Iterator[Task], receive: Receiver, n_workers: int, deadline: float) -> None:
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     pool = ProcessPoolExecutor(n_workers, initializer=_follow_parent, initargs=(os.getpid(),), env=one_thread)
     try:
-        _feed(pool, tasks, receive, lambda: n_workers, deadline, survivable=())
+        _feed(
+            partial(pool.submit, compute_remotely), tasks, receive, lambda: n_workers, deadline, survivable=()
+        )
     except BrokenProcessPool as error:
         raise ChildProcessError(
             "A worker process died, perhaps for lack of memory. Finished cells are in the store; "
@@ -85,7 +116,10 @@ def _on_cluster(tasks: Iterator[Task], receive: Receiver, scheduler: Any, deadli
     except (OSError, ValueError) as error:
         raise ConnectionError(f"No Dask scheduler answers at {scheduler}: {error}") from error
 
-    threads, counted = 0, -float("inf")
+    executor, threads, counted = client.get_executor(pure=False), None, -float("inf")
+
+    def submit(task: Task) -> Future[list[Outcome]]:
+        return executor.submit(compute_if_same_code, task, task.versions())
 
     def capacity() -> int:
         """Workers come and go, so count them again every few seconds."""
@@ -93,18 +127,20 @@ def _on_cluster(tasks: Iterator[Task], receive: Receiver, scheduler: Any, deadli
         if client.status != "running":
             raise ConnectionError("Lost the Dask scheduler. Finished cells are in the store.")
         if time.monotonic() > counted + 2:
-            threads, counted = sum(client.nthreads().values()), time.monotonic()
-        return max(threads, 1)
+            before, threads, counted = threads, sum(client.nthreads().values()), time.monotonic()
+            if threads == 0 and before != 0:
+                print("The scheduler has no workers; waiting for one to join.", file=sys.stderr)
+        return threads or 1
 
     try:
-        _feed(client.get_executor(pure=False), tasks, receive, capacity, deadline, survivable=(KilledWorker,))
+        _feed(submit, tasks, receive, capacity, deadline, survivable=(KilledWorker,))
     finally:
         if ours:
             client.close()
 
 
 def _feed(
-    executor: Executor,
+    submit: Callable[[Task], Future[list[Outcome]]],
     tasks: Iterator[Task],
     receive: Receiver,
     capacity: Callable[[], int],
@@ -116,7 +152,7 @@ def _feed(
     try:
         while time.monotonic() < deadline:
             for task in islice(tasks, max(0, _TASKS_PER_WORKER * capacity() - len(running))):
-                running[executor.submit(compute_remotely, task)] = task
+                running[submit(task)] = task
             if not running:
                 return
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:

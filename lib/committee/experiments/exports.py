@@ -30,10 +30,10 @@ def read_export(path: Path) -> pd.DataFrame:
     try:
         # Only a metric can be missing: a setting may be empty, and a method may be called "None".
         gaps = dict.fromkeys(tables.metric_names(pd.read_csv(path, nrows=0)), [""])
-        cells = pd.read_csv(
-            path, dtype=TYPES, keep_default_na=False, na_values=gaps, float_precision="round_trip"
-        )
-        return cells[[*LABELS, *KEY, *POSITION, *gaps, "seconds"]]
+        # Metrics are read as text, because the parser of older pandas can miss a number's last bit.
+        types = TYPES | dict.fromkeys(gaps, "object")
+        cells = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=gaps)
+        return cells[[*LABELS, *KEY, *POSITION, *gaps, "seconds"]].astype(dict.fromkeys(gaps, "float64"))
     except (gzip.BadGzipFile, zlib.error, EOFError, KeyError, ValueError) as error:
         raise ValueError(f"{path} is damaged or is not a file of results: {error}") from error
 

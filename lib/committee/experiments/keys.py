@@ -52,6 +52,18 @@ def digest(value: Any) -> str:
     return _digest(describe(value))
 
 
+def raised_versions(value: Any) -> dict[str, Any]:
+    """The versions above 1 of all the algorithms within a value, as this process's code has them."""
+    found: dict[str, Any] = {}
+
+    def collect(part: dict[str, Any]) -> dict[str, Any]:
+        found.update(part.get("versions", {}))
+        return part
+
+    json.loads(json.dumps(describe(value)), object_hook=collect)
+    return found
+
+
 def describe(value: Any, parents: tuple[int, ...] = ()) -> Any:
     """The value as plain JSON data that differs whenever the value does."""
     if isinstance(value, np.generic):

@@ -91,8 +91,12 @@ class Store:
             return [Outcome(key, r, f, json.loads(text), s) for r, f, text, s in self._rows(query, *key)]
 
     def failures(self) -> list[Outcome]:
-        """The cells whose latest attempt failed."""
-        rows = self._rows("SELECT data, recipe, repeat, fold, error FROM failures")
+        """The cells that were tried and never finished, each with its latest error."""
+        # A cell can fail in one run after another run has finished it.
+        rows = self._rows(
+            "SELECT data, recipe, repeat, fold, error FROM failures"
+            " LEFT JOIN cells USING (data, recipe, repeat, fold) WHERE metrics IS NULL"
+        )
         return [Outcome(SeriesKey(data, recipe), r, f, {}, 0.0, error) for data, recipe, r, f, error in rows]
 
     def note_dataset(self, study: str, dataset: str, loader: str, data: str) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 from sklearn.base import BaseEstimator
 from threadpoolctl import threadpool_limits
 
-from committee.experiments.keys import SeriesKey
+from committee import __version__
+from committee.experiments.keys import SeriesKey, raised_versions
 from committee.experiments.plan import Protocol
 from committee.experiments.store import Outcome
 
@@ -34,6 +35,10 @@ class Task:
     def failed(self, error: str) -> list[Outcome]:
         """Every cell of the task, as having failed with this error."""
         return [Outcome(k, self.repeat, f, {}, 0.0, error) for f, keys in self.folds.items() for k in keys]
+
+    def versions(self) -> dict[str, Any]:
+        """The release and the algorithms that this process would compute the task with."""
+        return {"committee": __version__, **raised_versions([self.protocol, *self.estimators.values()])}
 
 
 class Worker:
@@ -82,6 +87,16 @@ def compute_remotely(task: Task) -> list[Outcome]:
     if not hasattr(_thread, "worker"):
         _thread.worker = Worker()
     return [outcome for outcomes in _thread.worker.compute(task) for outcome in outcomes]
+
+
+def compute_if_same_code(task: Task, expected: dict[str, Any]) -> list[Outcome]:
+    """On another machine, older code would have its answers stored under the newer code's keys."""
+    if (found := task.versions()) != expected:
+        raise RuntimeError(
+            f"A worker has other code than the client: {found}, where the client has {expected}. "
+            "Install the same version on every machine, and restart the workers."
+        )
+    return compute_remotely(task)
 
 
 @cache

@@ -36,20 +36,22 @@ def load(study: str, *, seeds: int | None = None) -> pd.DataFrame:
     ``seeds`` reads what ``committee run --seeds`` computed.
     """
     plan = select(studies.get(study), seeds=seeds)
-    cells = _cells(plan)
+    cells = _cells(plan, seeds)
     return cells[~cells["dataset"].isin(plan.check_only)].drop(columns=tables.KEY).reset_index(drop=True)
 
 
 def summary(study: str, *, seeds: int | None = None) -> pd.DataFrame:
     """``study, dataset, method, setting, repeats, accuracy, published``, the last two in percent."""
     plan = select(studies.get(study), seeds=seeds)
-    return tables.summarise(plan, _cells(plan))
+    return tables.summarise(plan, _cells(plan, seeds))
 
 
-def _cells(study: Study) -> pd.DataFrame:
+def _cells(study: Study, seeds: int | None) -> pd.DataFrame:
     path = os.environ.get("COMMITTEE_STORE")
     if not path:
-        return read_export(shipped_path(study.name))
+        shipped = read_export(shipped_path(study.name))
+        # The shipped cells have the study's own number of seeds, and must not pass for another's.
+        return shipped if seeds is None else tables.current(shipped, tables.declared(study))
     series = tables.declared(study)
     with Store(path, create=False) as store:
         return tables.whole_repetitions(tables.stored_cells(study, store, series), series)
