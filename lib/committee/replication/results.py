@@ -31,8 +31,9 @@ def source() -> str:
 
 
 def load(study: str, *, seeds: int | None = None) -> pd.DataFrame:
-    """One row per fold, of whole repetitions: ``dataset, method, setting, repeat, fold``, metrics, ``seconds``.
+    """One row per fold of each whole repetition.
 
+    The columns are ``dataset, method, setting, repeat, fold``, the metrics and ``seconds``.
     ``seeds`` reads what ``committee run --seeds`` computed.
     """
     plan = select(studies.get(study), seeds=seeds)

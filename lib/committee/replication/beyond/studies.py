@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from sklearn.base import BaseEstimator
 
 from committee import datasets
 from committee.ensembles import BaggingClassifier, RandomFeatureWeightsClassifier, RandomForestClassifier
+from committee.ensembles.base import Ensemble
 from committee.ensembles.disturbing_neighbors import DisturbingNeighborsClassifier
 from committee.experiments.plan import Method, Study
 from committee.replication.beyond.bias_variance import DisjointHalves
+from committee.replication.beyond.today import CONTENDERS, PublicCalls
 from committee.replication.beyond.variants import FilteredRandomFeatureWeights, UnfilteredC45
 from committee.replication.maudes.methods import thesis_estimator
 from committee.replication.maudes.protocol import ThesisCrossValidation, at_hand, load
@@ -24,6 +27,7 @@ UNDER_NOISE = (
     "MultiBoost(S)(P)",
 )
 EXPONENTS = (0, 0.5, 1, 2, 3, 5, 8)
+_ROWS_THAT_MAY_MOVE = 2
 
 
 def smaller_half() -> tuple[str, ...]:
@@ -90,19 +94,22 @@ def _bias_variance_methods() -> list[Method]:
     return [Method(name, ensemble, DisjointHalves()) for name, ensemble in ensembles.items()]
 
 
-def _study(
-    name: str, title: str, methods: Callable[[], list[Method]], *, repeats: int = 10, tolerance: float = 0
-) -> Study:
+def _todays_methods() -> list[Method]:
+    return [Method(name, model, PublicCalls()) for own in CONTENDERS.values() for name, model in own.items()]
+
+
+def _todays_tolerance(dataset: str, method: Method) -> float:
+    if isinstance(method.estimator, Ensemble):
+        return 0.0
+    # BLAS rounds differently on other processors, and scikit-learn's answers may move between releases.
+    n_test_rows = datasets.catalogue().set_index("key").loc[dataset, "rows"] // method.protocol.n_folds
+    return float(_ROWS_THAT_MAY_MOVE / n_test_rows) + 1e-9
+
+
+def _study(name: str, title: str, methods: Callable[[], list[Method]], **fields: Any) -> Study:
     listed = cache(methods)
     return Study(
-        f"beyond-{name}",
-        title,
-        smaller_half(),
-        load,
-        lambda dataset: listed(),
-        repeats=repeats,
-        at_hand=at_hand,
-        tolerance=lambda dataset, method: tolerance,
+        f"beyond-{name}", title, smaller_half(), load, lambda dataset: listed(), at_hand=at_hand, **fields
     )
 
 
@@ -116,6 +123,12 @@ STUDIES = [
         _bias_variance_methods,
         repeats=1,
         # Vector instructions add in an order that depends on the processor.
-        tolerance=1e-9,
+        tolerance=lambda dataset, method: 1e-9,
+    ),
+    _study(
+        "today",
+        "The theses' best methods beside scikit-learn's",
+        _todays_methods,
+        tolerance=_todays_tolerance,
     ),
 ]

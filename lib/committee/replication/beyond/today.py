@@ -1,0 +1,72 @@
+"""The best methods of the three theses beside scikit-learn's, each used as a newcomer would use it."""
+
+import warnings
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn import ensemble
+from sklearn.base import BaseEstimator, clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from committee.ensembles import MultiBoostClassifier, RandomFeatureWeightsClassifier
+from committee.ensembles.disturbing_neighbors import DisturbingNeighborsClassifier
+from committee.ensembles.two_level import CascadeClassifier
+from committee.evolution import EvolvedSVC
+from committee.experiments.plan import Metrics
+from committee.perceptrons import PerceptronEnsembleClassifier
+from committee.preprocessing.binary import NominalToBinary
+from committee.replication.maudes.protocol import Prepared, ThesisCrossValidation
+from committee.trees import C45Classifier, WeightedFeatureTreeClassifier
+
+
+def _standardised(classifier: BaseEstimator) -> Pipeline:
+    return make_pipeline(NominalToBinary(), StandardScaler(), classifier)
+
+
+def _with_indicators(classifier: BaseEstimator) -> Pipeline:
+    return make_pipeline(NominalToBinary(fill_missing=False), classifier)
+
+
+#: By source, then by name. Maudes's are first in the thesis's Tables 5.5, 5.21, 4.11 and 3.4.
+CONTENDERS: dict[str, dict[str, BaseEstimator]] = {
+    "Maudes": {
+        "RFW3(U)": RandomFeatureWeightsClassifier(),
+        "RFW-MultiBoost": MultiBoostClassifier(WeightedFeatureTreeClassifier()),
+        "DN-MultiBoost": MultiBoostClassifier(DisturbingNeighborsClassifier(C45Classifier())),
+        "Cascade": CascadeClassifier(),
+    },
+    # The thesis's hard margin never converges on classes that overlap, as most of these do.
+    "Enes": {"m-EBPK": _standardised(PerceptronEnsembleClassifier(kernel="rbf", soft_margin=1.0))},
+    "Cosme": {"SVM+DE+LS": EvolvedSVC()},
+    "scikit-learn": {
+        "Random Forest": _with_indicators(ensemble.RandomForestClassifier()),
+        "Extra Trees": _with_indicators(ensemble.ExtraTreesClassifier()),
+        "Gradient boosting": ensemble.HistGradientBoostingClassifier(),
+        "SVC": _standardised(SVC()),
+    },
+}
+
+
+@dataclass(frozen=True)
+class PublicCalls(ThesisCrossValidation):
+    """The thesis's folds through ``fit`` and ``predict``. Nothing is shared, so the cells' times compare."""
+
+    def evaluate(
+        self, prepared: Prepared, repeat: int, fold: int, estimators: Sequence[BaseEstimator]
+    ) -> list[Metrics]:
+        rows, X, scores = self.fold(prepared, repeat, fold), prepared.X, []
+        for estimator in estimators:
+            seeds = [name for name in estimator.get_params() if name.endswith("random_state")]
+            model = clone(estimator).set_params(**dict.fromkeys(seeds, repeat * self.n_folds + fold))
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                model.fit(X.iloc[rows.train_rows], rows.train.labels)
+            predicted = model.predict(X.iloc[rows.test_rows])
+            scores.append({"accuracy": float(np.mean(predicted == rows.test_labels))})
+        return scores
+
+    def batch(self, estimator: BaseEstimator) -> Hashable:
+        return id(estimator)
