@@ -57,7 +57,14 @@ def objective_speed(name):
     genomes = np.random.RandomState(0).random_sample((N_GENOMES, evolved.n_genes))
     ours, peer = per_second(evolved.error, genomes), per_second(refit, genomes)
     solved = per_second(dual.error, genomes[:, : dual.n_genes])
-    return [name, f"{len(parts[0])} × {d}", f"{ours:,.0f}", f"{solved:,.0f}", f"{peer:,.0f}", f"{ours / peer:.1f}"]
+    return [
+        name,
+        f"{len(parts[0])} × {d}",
+        f"{ours:,.0f}",
+        f"{solved:,.0f}",
+        f"{peer:,.0f}",
+        f"{ours / peer:.1f}",
+    ]
 
 
 def scipy_evolution(function, bounds, strategy, seed):

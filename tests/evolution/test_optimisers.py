@@ -44,7 +44,9 @@ def test_history_is_true_and_repeatable(optimiser):
     found = optimiser(spoiling, SQUARE, max_evaluations=400, keep_points=True, random_state=3)
     np.testing.assert_allclose(found.values, rastrigin(found.points))
     assert found.fun == found.best_so_far[-1] == rastrigin(found.x)
-    np.testing.assert_array_equal(optimiser(rastrigin, SQUARE, max_evaluations=400, random_state=3).x, found.x)
+    np.testing.assert_array_equal(
+        optimiser(rastrigin, SQUARE, max_evaluations=400, random_state=3).x, found.x
+    )
 
 
 @every_optimiser
@@ -63,7 +65,16 @@ def test_nan_is_worse_than_any_number(optimiser):
 
 @every_optimiser
 def test_bad_input_is_named_and_errors_of_the_objective_pass_through(optimiser):
-    for bounds in ([], [0, 1], [(1, 0)], [(0, np.inf)], [(0, np.nan)], "ab", [(0, 1), (2,)], [(-1e308, 1e308)]):
+    for bounds in (
+        [],
+        [0, 1],
+        [(1, 0)],
+        [(0, np.inf)],
+        [(0, np.nan)],
+        "ab",
+        [(0, 1), (2,)],
+        [(-1e308, 1e308)],
+    ):
         with pytest.raises(ValueError, match="bounds"):
             optimiser(sphere, bounds)
     with pytest.raises(ValueError, match="max_evaluations"):

@@ -22,9 +22,13 @@ def noise_panels(intervals: pd.DataFrame, titles: Mapping[str, str], *, title: s
     shifts = dict(zip(styles, 0.12 * (np.arange(len(styles)) - (len(styles) - 1) / 2), strict=True))
     n_columns, n_rows = min(len(kinds) + 1, 4), len(kinds) // 4 + 1
     size = (2.6 * n_columns, 2.7 * n_rows + 0.4)
-    figure, grid = plt.subplots(n_rows, n_columns, figsize=size, sharey=True, layout="constrained", squeeze=False)
+    figure, grid = plt.subplots(
+        n_rows, n_columns, figsize=size, sharey=True, layout="constrained", squeeze=False
+    )
     for ax, kind in zip(grid.flat, kinds, strict=False):
-        for (method, rows), line in intervals[intervals["kind"] == kind].groupby(["method", "rows"], sort=False):
+        for (method, rows), line in intervals[intervals["kind"] == kind].groupby(
+            ["method", "rows"], sort=False
+        ):
             places = np.searchsorted(levels, line["level"]) + shifts[method]
             ax.vlines(places, line["low"], line["high"], color=styles[method]["color"], linewidth=0.8)
             ax.plot(places, line["estimate"], linewidth=1.2, **styles[method], **_look(rows))

@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
 from committee.evolution import SearchResult
@@ -50,7 +51,7 @@ def generation(
 def generations(function: Surface, bounds: ArrayLike, search: SearchResult, numbers: Sequence[int]) -> Figure:
     """Stills of several generations, three to a row."""
     n_rows = -(-len(numbers) // 3)
-    figure = plt.figure(figsize=(9, 3.1 * n_rows), layout="constrained")
+    figure = plt.figure(figsize=(9, 3.3 * n_rows), layout="constrained")
     for place, number in enumerate(numbers, start=1):
         generation(function, bounds, search, number, ax=figure.add_subplot(n_rows, 3, place))
     return figure
@@ -82,8 +83,10 @@ def simplexes(function: Surface, bounds: ArrayLike, search: SearchResult, *, ax:
     return ax
 
 
-def one_step(member: Floats, partners: Floats, scale: float, trial: Floats, *, ax: Axes | None = None) -> Axes:
-    """A rand/1 step on the sphere function. ``partners`` holds the base and the two ends of the difference."""
+def one_step(
+    member: Floats, partners: Floats, scale: float, trial: Floats, *, ax: Axes | None = None
+) -> Axes:
+    """A rand/1 step on the sphere function. ``partners`` holds the base, then the difference's two ends."""
     ax = axes_or_new(ax, (6.0, 4.8))
     base, head, tail = partners
     mutant = base + scale * (head - tail)
@@ -105,7 +108,10 @@ def one_step(member: Floats, partners: Floats, scale: float, trial: Floats, *, a
     }
     for name, (point, color, marker) in marks.items():
         ax.scatter(*point, color=color, marker=marker, s=55, zorder=3)
-        ax.annotate(name, point, xytext=(7, 6), textcoords="offset points")
+        # An arrow's head is labelled on its left, where the usual picture has no line.
+        side = -1 if name in ("$x_{r2}$", "mutant $v$", "trial $u$") else 1
+        align = "left" if side > 0 else "right"
+        ax.annotate(name, point, xytext=(7 * side, 6), textcoords="offset points", ha=align)
     places = np.array([point for point, _, _ in marks.values()])
     xlim, ylim = zip(places.min(axis=0) - 0.6, places.max(axis=0) + (1.4, 0.7), strict=True)
     ax.set(xlim=xlim, ylim=ylim, xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
@@ -135,15 +141,23 @@ def ring(population_size: int, member: int, radius: int, *, ax: Axes | None = No
 
 
 def median_progress(panels: Mapping[str, Mapping[tuple[str, str], Floats]]) -> Figure:
-    """A panel per function. Each curve is keyed by (strategy, scale), and has a row of best values per seed."""
+    """A panel per function. A curve is keyed by (strategy, scale), and has a row of best values per seed."""
     figure, axes = plt.subplots(1, len(panels), figsize=(9, 4.2), layout="constrained", squeeze=False)
     for ax, (title, curves) in zip(axes[0], panels.items(), strict=True):
         strategies, scales = (list(dict.fromkeys(names)) for names in zip(*curves, strict=True))
         for (strategy, scale), runs in curves.items():
             at = strategies.index(strategy)
-            look = {"color": PALETTE[at], "marker": "os^D"[at % 4], "linestyle": "--" if scale == scales[0] else "-"}
+            look = {
+                "color": PALETTE[at],
+                "marker": "os^D"[at % 4],
+                "linestyle": "--" if scale == scales[0] else "-",
+            }
             ax.semilogy(np.median(runs, axis=0), markevery=0.2, label=plain(f"{strategy}, {scale}"), **look)
         ax.set(title=plain(title), xlabel="evaluations", ylabel="best value so far (median)")
+        low, high = ax.get_ylim()
+        if high < 100 * low:
+            ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            ax.yaxis.set_major_formatter("{x:g}")
     figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4, handlelength=3.5)
     return figure
 
@@ -152,7 +166,9 @@ def timeline(search: SearchResult, *, ax: Axes | None = None) -> Axes:
     """Every value of one search, its best so far, and the stretches that local search took."""
     ax = axes_or_new(ax, (7.5, 3.4))
     for number, calls in enumerate(search.local_searches):
-        ax.axvspan(calls.start, calls.stop, color=ORANGE, alpha=0.25, lw=0, label=None if number else "local search")
+        ax.axvspan(
+            calls.start, calls.stop, color=ORANGE, alpha=0.25, lw=0, label=None if number else "local search"
+        )
     ax.plot(search.values, ".", color=GREY, markersize=1.5, label="each evaluation")
     ax.plot(search.best_so_far, color=BLUE, drawstyle="steps-post", label="best so far")
     ax.set(xlabel="evaluations", ylabel="value")

@@ -7,7 +7,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from committee.evolution.kernel import gaussian_kernel
@@ -15,7 +17,9 @@ from committee.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new, pla
 from committee.preprocessing.table import Floats
 
 
-def boundary(model: Any, X: Floats, y: NDArray[Any], *, margins: bool = False, ax: Axes | None = None) -> Axes:
+def boundary(
+    model: Any, X: Floats, y: NDArray[Any], *, margins: bool = False, ax: Axes | None = None
+) -> Axes:
     """Two classes in the plane and a model's boundary; with ``margins``, an SVC's margins and support too."""
     ax = axes_or_new(ax, (5.2, 4.4))
     across, up = np.meshgrid(*(np.linspace(side.min() - 0.4, side.max() + 0.4, 150) for side in X.T))
@@ -60,7 +64,10 @@ def genome_strip(*, ax: Axes | None = None) -> Axes:
         "bound": (["$C$"], "#F3F3F3"),
         "width of each feature": ([r"$\sigma_1$", "…", r"$\sigma_d$"], "#DCECF7"),
         "weight of each feature;\ndropped if at most 0.5": ([r"$\beta_1$", "…", r"$\beta_d$"], "#FBE3BF"),
-        "multiplier of each training row": ([r"$\alpha_1$", r"$\alpha_2$", "…", "…", r"$\alpha_n$"], "#D5EDE3"),
+        "multiplier of each training row": (
+            [r"$\alpha_1$", r"$\alpha_2$", "…", "…", r"$\alpha_n$"],
+            "#D5EDE3",
+        ),
     }
     left = 0
     for meaning, (genes, color) in parts.items():
@@ -71,6 +78,19 @@ def genome_strip(*, ax: Axes | None = None) -> Axes:
             left += 1
     ax.set(xlim=(-0.1, left + 0.1), ylim=(-0.9, 1.1))
     ax.set_axis_off()
+    return ax
+
+
+def rotation(roles: NDArray[np.intp], *, ax: Axes | None = None) -> Axes:
+    """One line per round and one column per fold: 0 trains, 1 guides the search, 2 stays untouched."""
+    ax = axes_or_new(ax, (6.4, 3.4))
+    colors = {"trains": "#DCE3E8", "guides the search": "#F2A477", "stays untouched": BLUE}
+    rounds, folds = (np.arange(1, size + 1) for size in roles.shape)
+    ax.pcolormesh(folds, rounds, roles, cmap=ListedColormap(list(colors.values())), edgecolors="white", lw=1)
+    ax.invert_yaxis()
+    ax.set(xlabel="fold", ylabel="round", xticks=folds, yticks=rounds)
+    keys = [Patch(color=color, label=role) for role, color in colors.items()]
+    ax.legend(handles=keys, loc="center left", bbox_to_anchor=(1, 0.5))
     return ax
 
 

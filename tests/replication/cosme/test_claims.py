@@ -72,6 +72,9 @@ def test_tables_put_each_score_in_its_place():
     table = tables.by_setting(evidence, ["breast-w"])
     assert table.shape == (15, 8)
     assert table.loc["C 50%", HYBRID].tolist() == pytest.approx([99, 70], abs=0.2)
+    losses = tables.losses(evidence, HYBRID, 0.5)
+    assert losses["untouched"].tolist() == pytest.approx([0, 0, -20, 0, 0, 0, 0], abs=0.2)
+    assert not losses["guiding"].any()
     low = tables.noise_intervals(evidence, ["breast-w"]).query("high < 80")
     assert low[["kind", "level", "method", "rows"]].to_numpy().tolist() == [["C", 50, HYBRID, "untouched"]]
 

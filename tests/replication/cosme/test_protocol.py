@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.preprocessing import minmax_scale
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, minmax_scale
 from sklearn.svm import SVC
+from sklearn.tree import ExtraTreeClassifier
 
 from committee import EvolvedSVC
 from committee.replication.cosme import problems
@@ -17,7 +20,7 @@ def prepared(name):
 @pytest.mark.parametrize(
     ("name", "shape", "positives"),
     [("heart-statlog", (270, 13), 120), ("breast-w", (683, 9), 239), ("iris-2", (150, 4), 50)]
-    + [("digit-7", (300, 50), 30)],
+    + [("digit-7", (500, 50), 50)],
 )
 def test_problems(name, shape, positives):
     X, y = problems.load(name)
@@ -32,14 +35,27 @@ def test_every_row_guides_once_and_is_untouched_once():
         assert ((roles == role) @ y == 12).all()
 
 
-@pytest.mark.parametrize("rotation", [Rotation(), Rotation(noise="C", level=0.5), Rotation(noise="G", level=0.1)])
+@pytest.mark.parametrize(
+    "rotation", [Rotation(), Rotation(noise="C", level=0.5), Rotation(noise="G", level=0.1)]
+)
 def test_untouched_rows_cannot_influence_a_fit(rotation):
     X, y = prepared("heart-statlog")
     spoiled = np.where((rotation.roles(y, 0, 3) == UNTOUCHED)[:, None], 1e3, X)
     models = [EvolvedSVC(max_evaluations=60), GridSVC()]
-    for one, other in zip(*(rotation.evaluate((rows, y), 0, 3, models) for rows in (X, spoiled)), strict=True):
+    for one, other in zip(
+        *(rotation.evaluate((rows, y), 0, 3, models) for rows in (X, spoiled)), strict=True
+    ):
         assert one.pop("accuracy") != other.pop("accuracy")
         assert one == other
+
+
+def test_any_classifier_can_be_scored_on_the_untouched_fold():
+    data = prepared("heart-statlog")
+    rows = Rotation().cut(data, 0, 3)
+    models = [KNeighborsClassifier(), make_pipeline(MinMaxScaler(), ExtraTreeClassifier())]
+    peers = [KNeighborsClassifier(), make_pipeline(MinMaxScaler(), ExtraTreeClassifier(random_state=3))]
+    expected = [peer.fit(rows.X, rows.y).score(rows.X_untouched, rows.y_untouched) for peer in peers]
+    assert Rotation().evaluate(data, 0, 3, models) == [{"accuracy": score} for score in expected]
 
 
 def test_label_noise_spares_the_rows_that_score():

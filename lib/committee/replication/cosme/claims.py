@@ -1,6 +1,6 @@
 """The eight claims of Cosme (2011, chapters 1 to 5), each judged by a rule fixed before the studies ran.
 
-"Clearly" means that the 95% interval of a paired difference lies above 0.
+A pilot run informed the rules. "Clearly" means that the 95% interval of a paired difference lies above 0.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -97,11 +97,7 @@ def _local_search_helps(evidence: Evidence) -> Claim:
 
 
 def _robust(evidence: Evidence) -> Claim:
-    clean = evidence.scores(HYBRID).droplevel("setting")
-    parts = {
-        kind: pooled(evidence.scores(HYBRID, settings=[setting(kind, 0.5)]).droplevel("setting") - clean)
-        for kind in KINDS
-    }
+    parts = {kind: evidence.change(HYBRID, setting(kind, 0.5)) for kind in KINDS}
     return _judged(
         3,
         "The method is robust to noise.",
@@ -174,7 +170,7 @@ def _random_factors_help(evidence: Evidence) -> Claim:
         "Random scale factors help differential evolution.",
         "section 3.2",
         "Laplace factors end clearly lower than a fixed 0.8, for rand/1 and neighbourhood mutation on the "
-        "sphere and on Rastrigin's function; and they clearly raise SVM+DE's guiding score on clean UCI data.",
+        "sphere and on Rastrigin's function; and clearly raise SVM+DE's guiding score on clean UCI data.",
         "Gain in powers of ten (SVM: in points)",
         parts,
         f"Functions: {optimisers.PROTOCOL}. SVM: {evidence.protocol()}",

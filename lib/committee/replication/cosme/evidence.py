@@ -33,7 +33,7 @@ class Interval(NamedTuple):
 
     @classmethod
     def of(cls, values: ArrayLike, test_train_ratio: float = 0.0) -> "Interval":
-        """Student's interval, widened as in the corrected resampled t-test if the values share training rows."""
+        """Student's interval, widened as in the corrected t-test if the values share training rows."""
         sample = np.asarray(values, dtype=np.float64)
         if len(sample) < 2:
             return cls(np.nan, np.nan)
@@ -84,6 +84,13 @@ class Evidence:
     ) -> Interval:
         """The first method's score minus the second's, in points, paired by fold."""
         return pooled(self.scores(first, metric, on, settings) - self.scores(second, metric, on, settings))
+
+    def change(self, method: str, noisy: str, metric: str = "accuracy") -> Interval:
+        """The score under a noise setting minus that on clean data, over the UCI problems, paired by fold."""
+        with_noise, clean = (
+            self.scores(method, metric, settings=[label]).droplevel("setting") for label in (noisy, CLEAN)
+        )
+        return pooled(with_noise - clean)
 
     def protocol(self, on: Sequence[str] = problems.UCI) -> str:
         """What was run on these problems, as a sentence to put beside a table."""

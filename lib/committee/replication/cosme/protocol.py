@@ -14,6 +14,7 @@ from committee.evolution import EvolvedSVC
 from committee.experiments.plan import Metrics, Protocol
 from committee.preprocessing.noise import add_noise
 from committee.preprocessing.table import Floats
+from committee.replication.cosme.baseline import GridSVC
 
 TRAINS, GUIDES, UNTOUCHED = 0, 1, 2
 
@@ -33,7 +34,8 @@ class Rotation(Protocol):
     """Stratified folds under one kind of noise ("" for none), or with the labels shuffled first.
 
     ``accuracy`` is measured on the untouched fold and ``guiding`` on the rows that chose the model. Every
-    method and noise setting gets the same folds, and every search of a fold the same seed.
+    method and noise setting gets the same folds, and every search of a fold the same seed. Any other
+    classifier is fitted to the training and guiding rows together, and has only an ``accuracy``.
     """
 
     noise: str = ""
@@ -73,10 +75,15 @@ class Rotation(Protocol):
         rows = self.cut(prepared, repeat, fold)
         seed = repeat * self.n_folds + fold
         n_real = prepared[0].shape[1]
-        return [_scored(clone(model).set_params(random_state=seed), rows, n_real) for model in estimators]
+        return [_scored(_seeded(model, seed), rows, n_real) for model in estimators]
 
     def cost(self, X: pd.DataFrame, y: pd.Series, estimator: BaseEstimator) -> float:
         return 0.05 + 1e-6 * len(X) ** 2
+
+
+def _seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
+    names = [name for name in estimator.get_params() if name.rpartition("__")[2] == "random_state"]
+    return clone(estimator).set_params(**dict.fromkeys(names, seed))
 
 
 def _scored(model: BaseEstimator, rows: Fold, n_real: int) -> Metrics:
@@ -91,5 +98,5 @@ def _scored(model: BaseEstimator, rows: Fold, n_real: int) -> Metrics:
     else:
         model.fit(rows.X, rows.y)
     accuracy = np.mean(model.predict(rows.X_untouched) == rows.y_untouched)
-    metrics = {"accuracy": accuracy, "guiding": model.validation_score_, **metrics}
-    return {name: float(value) for name, value in metrics.items()}
+    tuned = {"guiding": model.validation_score_} if isinstance(model, EvolvedSVC | GridSVC) else {}
+    return {name: float(value) for name, value in ({"accuracy": accuracy} | tuned | metrics).items()}

@@ -47,8 +47,19 @@ def by_problem(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
 
 def by_method(evidence: Evidence, on: Sequence[str], methods: Sequence[str]) -> pd.DataFrame:
     """Mean accuracy (%) of each method over these problems, on clean data."""
-    means = {rows: [evidence.scores(name, metric, on).mean() for name in methods] for rows, metric in ROWS.items()}
+    means = {
+        rows: [evidence.scores(name, metric, on).mean() for name in methods] for rows, metric in ROWS.items()
+    }
     return pd.DataFrame(means, index=pd.Index(methods, name="method")).round(1)
+
+
+def losses(evidence: Evidence, method: str, level: float) -> pd.DataFrame:
+    """The change from clean data under each kind of noise, in points, as a mean over the UCI problems."""
+    changes = {
+        rows: [evidence.change(method, setting(kind, level), metric).mean for kind in KINDS]
+        for rows, metric in ROWS.items()
+    }
+    return pd.DataFrame(changes, index=pd.Index(NOISE_TITLES.values(), name="noise")).round(1) + 0.0
 
 
 def running_times(evidence: Evidence) -> pd.DataFrame:
@@ -65,7 +76,13 @@ def running_times(evidence: Evidence) -> pd.DataFrame:
 
 def noise_intervals(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
     """Figures 6.3 to 6.7 and 6.10: the bootstrap of the mean fold score, for each kind and level of noise."""
-    lines = [(DE, "guiding"), (DE, "untouched"), (HYBRID, "guiding"), (HYBRID, "untouched"), (GRID, "untouched")]
+    lines = [
+        (DE, "guiding"),
+        (DE, "untouched"),
+        (HYBRID, "guiding"),
+        (HYBRID, "untouched"),
+        (GRID, "untouched"),
+    ]
     run = set(evidence.folds.loc[evidence.folds["dataset"].isin(on), "setting"])
     kinds = [kind for kind in KINDS if any(setting(kind, level) in run for level in LEVELS)]
     found = {}
