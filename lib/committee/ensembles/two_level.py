@@ -95,6 +95,9 @@ class CascadeClassifier(_TwoLevelClassifier):
     A base that memorises its training rows, such as 1-NN, looks infallible to the meta level, which then
     copies it. Use a pruned tree, or :class:`StackingClassifier`.
 
+    The probabilities go before the original columns, so they win a meta tree's ties. The thesis does not
+    say so, but only this order gives its accuracies.
+
     References
     ----------
     J. Gama and P. Brazdil, "Cascade generalization", Machine Learning 41, 2000.
@@ -104,7 +107,7 @@ class CascadeClassifier(_TwoLevelClassifier):
     --------
     >>> from committee import datasets
     >>> X, y = datasets.load("voting")
-    >>> CascadeClassifier().fit(X, y).extend(X).columns[-2:].tolist()
+    >>> CascadeClassifier().fit(X, y).extend(X).columns[:2].tolist()
     ['base_P(democrat)', 'base_P(republican)']
     """
 
@@ -122,19 +125,19 @@ class CascadeClassifier(_TwoLevelClassifier):
         self.categorical_features = categorical_features
 
     def extend(self, X: ArrayLike) -> pd.DataFrame:
-        """What the meta level sees: the columns of X, followed by the base's probability of each class."""
+        """What the meta level sees: the base's probability of each class, then the columns of X."""
         table = self._extended(self._read(X))
         return table.schema.decode(table.values, np.arange(table.schema.n_columns, dtype=np.int32))
 
     def _fit_meta(self, view: View, seed: int) -> None:
         self._added = self._opinion_columns(view)
-        table = self._extended(view.table)
-        added = np.arange(view.table.schema.n_columns, table.schema.n_columns, dtype=np.int32)
-        extended = view._replace(table=table, columns=np.concatenate([view.columns, added]))
+        n_added = self._added.n_columns
+        columns = np.concatenate([np.arange(n_added, dtype=np.int32), view.columns + n_added])
+        extended = view._replace(table=self._extended(view.table), columns=columns)
         self.meta_ = self._meta()._spawn(extended, seed)
 
     def _extended(self, table: Table) -> Table:
-        return table.joined(Table(self._added, self._opinions(table)))
+        return Table(self._added, self._opinions(table)).joined(table)
 
     def _proba(self, table: Table) -> Floats:
         return self.meta_._proba(self._extended(table))
