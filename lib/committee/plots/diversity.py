@@ -1,6 +1,6 @@
 """Kappa-error clouds, and arrows that show how their centres move. Left is more diverse, up less accurate."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,9 +13,27 @@ from committee.plots.style import BLUE, GREY, INK, axes_or_new, method_styles, p
 
 Centres: TypeAlias = pd.DataFrame | ArrayLike
 
+_ARROW: dict[str, Any] = {
+    "units": "inches",
+    "width": 0.011,
+    "headwidth": 5,
+    "headlength": 7,
+    "headaxislength": 6,
+    "alpha": 0.85,
+}
 
-def kappa_error(clouds: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
-    """One cloud per named ensemble, from ``stats.kappa_error_points``; a large marker shows its centre."""
+
+def kappa_error(
+    clouds: Mapping[str, ArrayLike],
+    *,
+    arrows: Iterable[tuple[str, str]] = (),
+    legend: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """One cloud per named ensemble, from ``stats.kappa_error_points``; a large marker shows its centre.
+
+    Each pair of names in ``arrows`` is joined, from the first one's centre to the second's.
+    """
     points = {name: _points(cloud) for name, cloud in clouds.items()}
     ax = axes_or_new(ax, (5.2, 4.0))
     keys = []
@@ -35,8 +53,14 @@ def kappa_error(clouds: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> A
                 rasterized=True,
             )
             kappa, error = cloud.mean(axis=0)
-            ax.scatter(kappa, error, s=110, edgecolors="white", zorder=3, color=color, marker=marker)
-    ax.legend(keys, [plain(name) for name in points])
+            ax.scatter(
+                kappa, error, s=90, edgecolors="white", linewidths=1.3, zorder=3, color=color, marker=marker
+            )
+    for pair in arrows:
+        tail, head = (tuple(points[name].mean(axis=0)) for name in pair)
+        ax.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": INK, "shrinkB": 6}, zorder=4)
+    if legend:
+        ax.legend(keys, [plain(name) for name in points])
     ax.set(xlabel="Kappa (agreement of a pair)", ylabel="Mean error of the pair")
     return ax
 
@@ -48,6 +72,7 @@ def movement(
 
     ``start`` and ``end`` are frames indexed by dataset with the columns ``kappa`` and ``error``, or
     two-column arrays. A dataset that lacks either centre is left out. ``labels`` names each arrow.
+    Arrows that point left have ``color``, and the others are grey.
     """
     names, tails, heads = _paired(start, end)
     ax = _arrows(ax, tails, heads, names if labels else [], color)
@@ -65,6 +90,17 @@ def relative_movement(
     ax.axvline(0, color=GREY, linewidth=0.6, zorder=0)
     ax.set(xlabel="Change in kappa", ylabel="Change in member error")
     return ax
+
+
+def draw_arrows(
+    ax: Axes, tails: NDArray[np.float64], heads: NDArray[np.float64], colors: Sequence[Any]
+) -> None:
+    """Arrows between rows of (x, y). A short one gets a small head, so that it does not look longer."""
+    if len(tails):
+        ax.quiver(
+            *tails.T, *(heads - tails).T, angles="xy", scale_units="xy", scale=1, color=colors, **_ARROW
+        )
+        ax.update_datalim(heads)
 
 
 def _points(values: Centres) -> NDArray[np.float64]:
@@ -91,26 +127,8 @@ def _arrows(
     ax: Axes | None, tails: NDArray[np.float64], heads: NDArray[np.float64], names: list[str], color: str
 ) -> Axes:
     ax = axes_or_new(ax, (5.2, 4.0))
-    if len(tails):
-        shape: dict[str, Any] = {
-            "units": "inches",
-            "width": 0.011,
-            "headwidth": 5,
-            "headlength": 7,
-            "headaxislength": 6,
-        }
-        ax.quiver(
-            *tails.T,
-            *(heads - tails).T,
-            angles="xy",
-            scale_units="xy",
-            scale=1,
-            color=color,
-            alpha=0.8,
-            **shape,
-        )
-        ax.update_datalim(heads)
-        ax.margins(0.08)
+    draw_arrows(ax, tails, heads, [color if left else GREY for left in heads[:, 0] < tails[:, 0]])
+    ax.margins(0.08)
     for name, head in zip(names, heads, strict=False):
         ax.annotate(name, head, xytext=(0, 3), textcoords="offset points", ha="center", fontsize=7, color=INK)
     return ax
