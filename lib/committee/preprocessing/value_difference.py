@@ -1,6 +1,5 @@
 """The value difference encoding: each nominal value becomes the class shares of the rows that have it."""
 
-from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -70,11 +69,12 @@ class ValueDifferenceEncoder(TransformerMixin, BaseEstimator):
     @property
     def shares_(self) -> dict[str, pd.DataFrame]:
         check_is_fitted(self, "schema_")
+        columns = zip(sorted(self.schema_.categories.items()), self._encoding.starts, strict=True)
         return {
             self.schema_.name(column): pd.DataFrame(
-                self._encoding.shares[column][: len(values)], values, self.classes_, copy=True
+                self._encoding.shares[start : start + len(values)], values, self.classes_, copy=True
             )
-            for column, values in self.schema_.categories.items()
+            for (column, values), start in columns
         }
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -106,23 +106,35 @@ class ValueDifferences:
 
     def __init__(self, view: View) -> None:
         schema, n_classes = view.table.schema, len(view.classes)
-        self.columns: list[int] = view.columns.tolist()
-        #: For each nominal column, its values against the classes, and a last row of NaN for a gap.
-        self.shares = {at: _class_shares(view, at) for at in self.columns if at in schema.categories}
+        is_nominal = schema.n_values[view.columns] > 0
+        self.nominal, self.numeric = view.columns[is_nominal], view.columns[~is_nominal]
         #: The original column behind each encoded one.
-        self.sources = np.repeat(view.columns, np.where(schema.n_values[view.columns], n_classes, 1))
-        names = _output_names({at: schema.name(at) for at in self.columns}, schema, view.classes.declared)
-        self.schema = Schema(len(names), names if schema.given_names is not None else None, {})
+        self.sources = np.repeat(view.columns, np.where(is_nominal, n_classes, 1))
+        self.is_share = schema.n_values[self.sources] > 0
+        names = {column: schema.name(column) for column in view.columns.tolist()}
+        outputs = None if schema.given_names is None else _output_names(names, schema, view.classes.declared)
+        self.schema = Schema(len(self.sources), outputs, {})
+
+        self.n_values = schema.n_values[self.nominal].astype(np.intp)
+        #: Where each nominal column's lines start in ``shares``: one per value, then one of NaN for a gap.
+        self.starts = (self.n_values + 1).cumsum() - (self.n_values + 1)
+        cells = self._lines(view.table)[view.rows] * n_classes + view.labels[view.rows, None]
+        weights, n_lines = np.repeat(view.weights, len(self.nominal)), int((self.n_values + 1).sum())
+        counts = np.bincount(cells.ravel(), weights, n_lines * n_classes).reshape(n_lines, n_classes)
+        totals = counts.sum(axis=1, keepdims=True)
+        self.shares: Floats = counts / np.where(totals > 0, totals, 1)
+        self.shares[self.starts + self.n_values] = np.nan
 
     def encode(self, table: Table) -> Table:
         """The table with the view's columns only, all numeric."""
-        blocks = [
-            self.shares[at][np.fmin(table.values[:, at], table.n_values[at]).astype(np.intp)]
-            if at in self.shares
-            else table.values[:, at, None]
-            for at in self.columns
-        ]
-        return _EncodedTable(self, table, np.concatenate(blocks, axis=1))
+        values = shares = self.shares.take(self._lines(table), axis=0).reshape(len(table), -1)
+        if len(self.numeric):
+            values = np.empty((len(table), len(self.sources)))
+            values[:, self.is_share], values[:, ~self.is_share] = shares, table.values[:, self.numeric]
+        return _EncodedTable(self, table, values)
+
+    def _lines(self, table: Table) -> NDArray[np.intp]:
+        return np.fmin(table.values.take(self.nominal, axis=1), self.n_values).astype(np.intp) + self.starts
 
 
 class _EncodedTable(Table):
@@ -133,34 +145,22 @@ class _EncodedTable(Table):
         self._encoding, self._original = encoding, original
 
     def _rank(self) -> Ranks:
-        old, codes, n_levels, levels = self._original.ranks, [], [], []
-        for at in self._encoding.columns:
-            if at in self._encoding.shares:
-                value_ranks, counts, distinct = _dense_ranks(self._encoding.shares[at][:-1].T)
-                codes.append(np.column_stack([value_ranks, counts]).astype(np.int32)[:, old.codes[at]])
-                n_levels += counts.tolist()
-                levels.append(distinct)
-            else:
-                codes.append(old.codes[at, None])
-                n_levels.append(int(old.n_levels[at]))
-                levels.append(old.levels[old.starts[at] : old.starts[at] + old.n_levels[at]])
-        return Ranks(
-            np.ascontiguousarray(np.concatenate(codes)),
-            np.array(n_levels, dtype=np.int32),
-            np.array([*accumulate(n_levels[:-1], initial=0)], dtype=np.int64),
-            np.concatenate(levels),
-        )
-
-
-def _class_shares(view: View, column: int) -> Floats:
-    n_values, n_classes = int(view.table.n_values[column]), len(view.classes)
-    codes = np.fmin(view.table.values[view.rows, column], n_values).astype(np.intp)
-    cells = codes * n_classes + view.labels[view.rows]
-    counts = np.bincount(cells, view.weights, (n_values + 1) * n_classes).reshape(-1, n_classes)
-    totals = counts.sum(axis=1, keepdims=True)
-    shares = counts / np.where(totals > 0, totals, 1)
-    shares[-1] = np.nan
-    return shares
+        encoding, old = self._encoding, self._original.ranks
+        # Numeric columns keep these ranks; the others' are replaced, all with equally many values at a time.
+        codes, n_levels, starts = (part[encoding.sources] for part in (old.codes, old.n_levels, old.starts))
+        levels, n_classes = [old.levels], encoding.shares.shape[1]
+        outputs = np.flatnonzero(encoding.is_share).reshape(-1, n_classes)
+        for n_values in np.unique(encoding.n_values):
+            alike = encoding.n_values == n_values
+            shares = encoding.shares[encoding.starts[alike, None] + np.arange(n_values)]
+            ranks, counts, distinct = _dense_ranks(shares.transpose(0, 2, 1).reshape(-1, n_values))
+            recoding = np.column_stack([ranks, counts]).astype(np.int32).reshape(-1, n_classes, n_values + 1)
+            for column, first, own in zip(encoding.nominal[alike], outputs[alike, 0], recoding, strict=True):
+                own.take(old.codes[column], axis=1, out=codes[first : first + n_classes], mode="clip")
+            n_levels[outputs[alike].ravel()] = counts
+            starts[outputs[alike].ravel()] = sum(map(len, levels)) + counts.cumsum() - counts
+            levels.append(distinct)
+        return Ranks(codes, n_levels, starts, np.concatenate(levels))
 
 
 def _dense_ranks(lines: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:

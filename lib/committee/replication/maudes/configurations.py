@@ -4,12 +4,11 @@ import re
 from itertools import permutations, product
 from typing import NamedTuple
 
-from committee.ensembles.two_level import CascadeClassifier, GradingClassifier, Split, StackingClassifier
+from committee.ensembles.two_level import CascadeClassifier
 from committee.ensembles.value_difference import ValueDifferenceClassifier
 from committee.learners import PairwiseLinearSVC
 from committee.preprocessing.classifier import EncodedClassifier
-from committee.preprocessing.table import Indices
-from committee.replication.maudes.folds import thesis_folds
+from committee.replication.maudes.inner_folds import ThesisGrading, ThesisStacking
 from committee.trees import C45Classifier
 
 TREE, BINARY_TREE, SVM = LEARNERS = "J.48", "J.48bin", "SMO"
@@ -20,20 +19,6 @@ _NAME = re.compile(
     rf"(?:(?P<single>{_LEARNER})|(?P<scheme>[CSG])\[M=(?P<meta>{_LEARNER})\((?P<meta_vdm>VDM\(\))?\);"
     rf"B=(?P<base>{_LEARNER})\((?P<base_vdm>VDM\(\))?\)\])\((?:x|(?P<vdm>VDM\(x\)))\)"
 )
-
-
-class ThesisStacking(StackingClassifier):
-    """Stacking on WEKA's inner folds."""
-
-    def _inner_folds(self, labels: Indices, n_folds: int, seed: int) -> list[Split]:
-        return thesis_folds(labels, 0, n_folds)
-
-
-class ThesisGrading(GradingClassifier):
-    """Grading on WEKA's inner folds."""
-
-    def _inner_folds(self, labels: Indices, n_folds: int, seed: int) -> list[Split]:
-        return thesis_folds(labels, 0, n_folds)
 
 
 class Level(NamedTuple):
