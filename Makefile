@@ -26,7 +26,7 @@ test: $(call extras,workbook dev) ## Run the unit tests, then check every chapte
 	$(PYTEST) -n 2 --dist loadscope --nbval --nbval-current-env notebooks
 
 test-all: test $(call extras,cluster site browser) ## Add the slow checks
-	$(PYTEST) -m slow
+	CHAPTERS="$(CHAPTERS)" $(PYTEST) -m slow -rs -n 2 --dist loadfile
 
 notebooks: $(call extras,workbook) ## Bring the pairs in step, and refresh their outputs and figures
 	$(BIN)python -m committee.workbook.refresh --figures $(CHAPTERS)
@@ -40,10 +40,10 @@ lint: $(call extras,workbook dev) ## Check style, types and the direction of imp
 	$(BIN)mypy
 	$(BIN)lint-imports
 
-site: slides ## Build the book as site/index.html
+site: slides $(call extras,site) ## Build the book as site/index.html
 	$(BIN)python -m sphinx --quiet --fresh-env --conf-dir docs/site --doctree-dir build/doctrees . site
 
-slides: $(call extras,workbook site) ## Write one offline deck per chapter to site/slides/
+slides: $(call extras,workbook) ## Write one offline deck per chapter to site/slides/
 	$(BIN)python -m committee.workbook.slides site/slides
 
 bench: $(call extras,dev) ## Run every script in tests/benchmarks/

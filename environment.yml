@@ -28,7 +28,11 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - latex2mathml>=3.77
+  - markdown-it-py>=3
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
+  - pygments>=2.17
   # The tests
   - hypothesis>=6.100
   - nbval>=0.11

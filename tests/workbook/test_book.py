@@ -113,7 +113,7 @@ def test_part_has_a_slider_after_a_still_figure(part):
     for source in (source for source in SOURCES if int(source.stem[:2]) in PARTS[part]):
         drawn = False
         for cell in stored(source).cells:
-            if cell.cell_type == "code" and re.search(r"\binteract(ive)?\(", cell.source):
+            if chapters.has_slider(cell):
                 assert drawn and "nbval-ignore-output" in chapters.tags(cell), source.name
                 sliders += 1
             drawn |= any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))

@@ -66,7 +66,7 @@ class EvolvedSVC(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_ : ndarray
-    kept_features_ : boolean ndarray of shape (n_features_in_,)
+    kept_features_ : boolean ndarray of shape (n_features,)
         The columns of X that at least one machine uses.
     machines_ : list of Machine
         One for two classes, otherwise one per class; each has ``C``, ``gamma``, ``weights`` and ``bias``.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
@@ -54,6 +55,11 @@ def find_chapters(root: Path, wanted: Sequence[str] = ()) -> list[Path]:
     return sorted(chosen) or chapters
 
 
+def has_slides(source: Path) -> bool:
+    """Every chapter is taught but the appendix, which is for looking things up."""
+    return not source.stem.endswith("appendix")
+
+
 def read(path: Path) -> NotebookNode:
     """A chapter from either file of its pair."""
     import jupytext
@@ -85,6 +91,11 @@ def digest(notebook: NotebookNode) -> str:
 def tags(cell: NotebookNode) -> list[str]:
     """The cell's tags, if any."""
     return list(cell.metadata.get("tags", []))
+
+
+def has_slider(cell: NotebookNode) -> bool:
+    """Whether the cell shows a widget, which works only while a kernel runs."""
+    return cell.cell_type == "code" and re.search(r"\binteract(ive)?\(", cell.source) is not None
 
 
 def title(notebook: NotebookNode) -> str:

@@ -1,0 +1,1 @@
+"""Slides made from the executed chapters: ``python -m committee.workbook.slides FOLDER [CHAPTER...]``."""

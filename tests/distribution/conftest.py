@@ -1,0 +1,36 @@
+"""Shared by the slow checks, which use the project as it is handed to others: installed, or in a browser."""
+
+import shutil
+
+import pytest
+
+from tests.distribution.tools import ROOT, run
+
+
+@pytest.fixture(scope="session")
+def checkout(tmp_path_factory):
+    """A new repository with the files that this one tracks, as they are now."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("This check needs a git checkout.")
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+    for words in (("init",), ("add", "."), (*author, "commit", "--no-verify", "-m", "Copy")):
+        run("git", *words, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with playwright.sync_playwright() as driver:
+        program = program or shutil.which(driver.chromium.executable_path)
+        if not program:
+            pytest.skip("Chromium is not installed. Get it with: playwright install chromium")
+        chromium = driver.chromium.launch(executable_path=program)
+        yield chromium
+        chromium.close()

@@ -1,0 +1,128 @@
+import re
+import sys
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+import committee
+from committee.workbook import chapters, gallery
+from tests.distribution.tools import CHOSEN, ROOT, run
+
+pytestmark = pytest.mark.slow
+DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The two commands of ``make site``, writing elsewhere."""
+    pytest.importorskip("sphinx")
+    build = tmp_path_factory.mktemp("build")
+    run(sys.executable, "-m", "committee.workbook.slides", build / "site" / "slides", cwd=ROOT)
+    options = ("--quiet", "--conf-dir", "docs/site", "--doctree-dir", build / "doctrees")
+    run(
+        sys.executable,
+        "-m",
+        "sphinx",
+        *options,
+        "--warning-file",
+        build / "warnings",
+        ".",
+        build / "site",
+        cwd=ROOT,
+    )
+    return build / "site"
+
+
+class Addresses(HTMLParser):
+    """What a page links to, and what it loads."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.linked, self.loaded = set(), set()
+        self.feed(page.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        found = {value for name, value in attributes if name in ("href", "src") and value}
+        (self.linked if tag == "a" else self.loaded).update(found)
+
+
+def pages(site):
+    return [page for page in site.rglob("*.html") if "_static" not in page.parts]
+
+
+@pytest.fixture
+def tab(browser):
+    """A tab with no network, which must have asked for none and met no script error by the end."""
+    context = browser.new_context(offline=True, viewport=DESKTOP)
+    tab, faults = context.new_page(), []
+    tab.set_default_timeout(120_000)
+    tab.on("pageerror", faults.append)
+    tab.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
+    yield tab
+    context.close()
+    assert faults == []
+
+
+def test_builds_without_a_warning(site):
+    assert (site.parent / "warnings").read_text() == ""
+
+
+def test_no_remote_script_or_style_and_no_dead_link(site):
+    for page in pages(site):
+        found = Addresses(page)
+        assert not [address for address in found.loaded if urlsplit(address).netloc], page.name
+        local = {parts.path for parts in map(urlsplit, found.linked | found.loaded) if not parts.scheme}
+        assert not [path for path in local if not (page.parent / unquote(path)).exists()], page.name
+    for sheet in site.rglob("*.css"):
+        assert not re.search(r"(@import\s*|url\()['\"]?(https?:)?//", sheet.read_text(encoding="utf-8")), (
+            sheet
+        )
+
+
+def test_reference_has_every_public_name(site):
+    reference = (site / "docs/site/api.html").read_text(encoding="utf-8")
+    missing = [name for name in committee.__all__ if not re.search(rf'id="committee\.{name}[."]', reference)]
+    assert missing == []
+
+
+def test_gallery_shows_every_picture(site):
+    pictures = [entry for entry in gallery.read_index(ROOT) if entry.file.endswith(".png")]
+    loaded = Addresses(site / "figures/README.html").loaded
+    assert len([address for address in loaded if "_images/" in address]) == len(pictures)
+
+
+def test_search_works_from_the_disk(site, tab):
+    tab.goto((site / "search.html").as_uri() + "?q=Nemenyi")
+    tab.locator("#search-results a[href*='01-comparing-classifiers']").first.click()
+    assert tab.locator("article h1").inner_text().startswith("01.")
+
+
+def test_formulas_are_drawn_and_solutions_start_folded(site, tab):
+    tab.goto((site / "notebooks/01-comparing-classifiers.html").as_uri())
+    top, bottom = (part.bounding_box() for part in tab.locator("mfrac").first.locator("xpath=*").all())
+    assert top["y"] + top["height"] <= bottom["y"]
+    solution = tab.locator("details.solution").first
+    assert not solution.locator("p").first.is_visible()
+    solution.locator("summary").click()
+    assert solution.locator("p").first.is_visible()
+
+
+def test_no_page_is_wider_than_a_phone(site, tab):
+    tab.set_viewport_size(PHONE)
+    chosen = [site / "notebooks" / f"{source.stem}.html" for source in CHOSEN]
+    for page in [site / "index.html", *site.glob("docs/**/*.html"), *chosen]:
+        tab.goto(page.as_uri())
+        assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.name
+
+
+@pytest.mark.parametrize("name", [source.stem for source in CHOSEN if chapters.has_slides(source)])
+def test_slides_fit_the_screen_and_turn(site, tab, name):
+    tab.goto((site / "slides" / f"{name}.html").as_uri())
+    crowded = """bodies => bodies
+        .filter(body => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth)
+        .map(body => body.closest("section").id)"""
+    assert tab.locator("article").evaluate_all(crowded) == []
+    for key in ("ArrowRight", "Space", "PageDown", "ArrowLeft"):
+        tab.keyboard.press(key)
+    assert tab.locator("section").nth(2).bounding_box()["y"] == 0
