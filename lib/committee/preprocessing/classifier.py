@@ -136,7 +136,8 @@ def encode_labels(y: ArrayLike) -> tuple[Indices, Classes]:
     if distinct.dtype == object and len({isinstance(label, str) for label in distinct}) > 1:
         raise ValueError("y mixes text and numbers: convert it with y.astype(str).")
     # Sorting a long column of strings is slow, and a few copies of each label tell as much about its kind.
-    check_classification_targets(np.repeat(distinct, min(len(codes) // len(distinct), 3)))
+    if distinct.dtype.kind not in "biu" or len(distinct) > 2:
+        check_classification_targets(np.repeat(distinct, min(len(codes) // len(distinct), 3)))
     dtype = getattr(y, "dtype", None)
     declared = np.unique(np.asarray(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else distinct)
     labels = np.searchsorted(declared, distinct).astype(np.int32)[codes]
