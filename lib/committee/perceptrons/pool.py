@@ -42,7 +42,7 @@ class Pool:
         key = seed, float(rate), int(max_epochs)
         if key not in problem.pools:
             problem.pools[key] = cls(problem, *key)
-        return problem.pools[key]  # type: ignore[no-any-return]
+        return problem.pools[key]
 
     def take(self, positions: NDArray[np.intp], *, balanced: bool) -> tuple[Planes, NDArray[np.int64]]:
         """The perceptrons at these ascending positions, and their epochs."""

@@ -23,7 +23,7 @@ def of_size(n_members: int) -> str:
 
 
 def errors() -> pd.DataFrame:
-    """Every printed error, with our ``study`` and ``setting``; the latter is "best" in Tables 5.9 and 5.10."""
+    """Every printed error, with our ``study`` and ``setting``, which is "best" in Tables 5.9 and 5.10."""
     return _errors().copy()
 
 

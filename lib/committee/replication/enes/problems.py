@@ -40,7 +40,7 @@ def synthetic_wide(n_rows: int = 60, n_columns: int = 1000, seed: int = 0) -> tu
 
 
 def plane_problem(seed: int, n_rows: int = 8, gap: float = 0.15) -> tuple[Floats, np.ndarray]:
-    """Made-up points in the square from -1 to 1, half on each side of a random line, at least ``gap`` away."""
+    """Made-up points between -1 and 1, half on each side of a random line, at least ``gap`` away."""
     random = np.random.RandomState(seed)
     angle, offset = random.uniform(0, 2 * np.pi), random.uniform(-0.3, 0.3)
     points = random.uniform(-1, 1, (100 * n_rows, 2)).round(2)

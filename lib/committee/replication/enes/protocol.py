@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import StratifiedKFold
 
 from committee.experiments.plan import Metrics, Protocol
+from committee.perceptrons import BoostedPerceptronClassifier
 from committee.perceptrons.base import PlaneClassifier
 from committee.perceptrons.kernels import Kernel
+from committee.perceptrons.loops import Rows
 from committee.perceptrons.problem import Problem
 from committee.perceptrons.solution import Solution, weighted_median
 from committee.preprocessing.table import Floats
@@ -34,10 +36,10 @@ class _Data:
 class Partitions(Protocol):
     """Stratified folds that all methods share. On a fold they also share seeds, and so their perceptrons.
 
-    It scores the estimators of :mod:`committee.perceptrons`, which need a number for ``gamma`` unless they
-    are linear. The metrics are shares of the test rows or of the seeds:
+    Any classifier gets an ``accuracy``. Those of :mod:`committee.perceptrons`, if linear or given a number
+    for ``gamma``, share one Gram matrix and report more. The metrics are shares of the test rows or seeds:
 
-    - ``accuracy`` counts a score of exactly zero as wrong, as the thesis did;
+    - ``accuracy`` counts a score of exactly zero as wrong, as the thesis did, except under AdaBoost;
     - ``zero_scores`` are those rows, and ``predict_accuracy`` gives them the positive class;
     - ``converged`` and ``filter_met`` are as in ``Solution``;
     - for the VSRM, ``cuts`` per training row, and where it, its guide's mean and one member differ from the
@@ -49,19 +51,21 @@ class Partitions(Protocol):
     def prepare(self, X: pd.DataFrame, y: pd.Series) -> _Data:
         return _Data(np.array(X.to_numpy(np.float64), order="C"), y.to_numpy(np.float64))
 
-    def split(self, signs: Floats, repeat: int, fold: int) -> tuple[np.ndarray, np.ndarray]:
+    def split(self, signs: Floats, repeat: int, fold: int) -> tuple[Rows, Rows]:
         """The training and the test rows."""
         folds = StratifiedKFold(self.n_folds, shuffle=True, random_state=repeat)
-        return list(folds.split(signs, signs))[fold]  # type: ignore[no-any-return]
+        return list(folds.split(signs, signs))[fold]
 
     def seeds(self, repeat: int, fold: int) -> list[int]:
         """The ``random_state`` of each run on that fold."""
-        return np.random.SeedSequence([repeat, fold]).generate_state(self.n_seeds).tolist()  # type: ignore[no-any-return]
+        return np.random.SeedSequence([repeat, fold]).generate_state(self.n_seeds).tolist()
 
     def batch(self, estimator: BaseEstimator) -> Hashable:
-        return _kernel(estimator), float(estimator.soft_margin)
+        return (_kernel(estimator), float(estimator.soft_margin)) if _shares(estimator) else id(estimator)
 
     def cost(self, X: pd.DataFrame, y: pd.Series, estimator: BaseEstimator) -> float:
+        if not _shares(estimator):
+            return super().cost(X, y, estimator)
         members = getattr(estimator, "n_estimators", 1) * (
             10 if getattr(estimator, "dissimilarity", 0) else 1
         )
@@ -69,9 +73,11 @@ class Partitions(Protocol):
         return float(5e-10 * self.n_seeds * members * each)
 
     def evaluate(
-        self, prepared: _Data, repeat: int, fold: int, estimators: Sequence[PlaneClassifier]
+        self, prepared: _Data, repeat: int, fold: int, estimators: Sequence[BaseEstimator]
     ) -> list[Metrics]:
         train, test = self.split(prepared.signs, repeat, fold)
+        if not _shares(estimators[0]):
+            return [_refit(model, prepared, train, test, self.seeds(repeat, fold)) for model in estimators]
         kernel, softness = _kernel(estimators[0]), float(estimators[0].soft_margin)
         gram = prepared.gram(kernel)
         own = gram[np.ix_(train, train)]
@@ -84,11 +90,27 @@ class Partitions(Protocol):
                 if turn == 0 or hasattr(estimator, "random_state"):
                     estimator._check_parameters()
                     solution = estimator._solve(problem, seed)
-                    runs[position].append(_measure(solution, design, prepared.signs[test]))
+                    runs[position].append(_measure(estimator, solution, design, prepared.signs[test]))
             problem.pools.clear()
         return [
             {name: float(np.mean([run[name] for run in own])) for name in own[0]} for own in runs.values()
         ]
+
+
+def _shares(estimator: BaseEstimator) -> bool:
+    return isinstance(estimator, PlaneClassifier) and (
+        estimator.kernel == "linear" or not isinstance(estimator.gamma, str)
+    )
+
+
+def _refit(estimator: BaseEstimator, data: _Data, train: Rows, test: Rows, seeds: list[int]) -> Metrics:
+    unseeded = [k for k, v in estimator.get_params().items() if k.endswith("random_state") and v is None]
+    accuracies = []
+    for seed in seeds if unseeded else seeds[:1]:
+        model = clone(estimator).set_params(**dict.fromkeys(unseeded, seed))
+        model.fit(data.X[train], data.signs[train].astype(int))
+        accuracies.append(np.mean(model.predict(data.X[test]) == data.signs[test]))
+    return {"accuracy": float(np.mean(accuracies))}
 
 
 def _kernel(estimator: PlaneClassifier) -> Kernel:
@@ -97,11 +119,15 @@ def _kernel(estimator: PlaneClassifier) -> Kernel:
     return Kernel(estimator.kernel, float(estimator.gamma), estimator.degree)
 
 
-def _measure(solution: Solution, design: Floats, signs: Floats) -> Metrics:
+def _measure(estimator: BaseEstimator, solution: Solution, design: Floats, signs: Floats) -> Metrics:
     scores = solution.decide(design)
+    predicted_right = (scores >= 0) == (signs > 0)
+    # AdaBoost sums its members' labels (the thesis's equation 2.24), so none of them can abstain. Table A.8
+    # agrees: it has none of the other tables' errors of 80 to 100%.
+    right = predicted_right if isinstance(estimator, BoostedPerceptronClassifier) else signs * scores > 0
     metrics = {
-        "accuracy": np.mean(signs * scores > 0),
-        "predict_accuracy": np.mean((scores >= 0) == (signs > 0)),
+        "accuracy": np.mean(right),
+        "predict_accuracy": np.mean(predicted_right),
         "zero_scores": np.mean(scores == 0),
         "converged": solution.converged,
         "filter_met": solution.filter_met,

@@ -23,6 +23,9 @@ from committee.replication.enes.protocol import Partitions
 MEAN_START, MARGIN_VOTE, BAYES_POINT = "VSRM, mean start", "Margin vote", "Bayes point"
 #: The thesis gives no cap. At its smallest gamma, Sonar and Ionosphere need several thousand epochs.
 _SLOW_GAMMA, _SLOW_EPOCHS = 0.01, 100_000
+#: Beyond these gammas, and on the other sets, kernel values vanish beside 1 or tie exactly. The last bit of a
+#: sum then decides what is a mistake, and processors differ in it.
+_FIRM_UP_TO = {"sonar": 1.0, "ionosphere": 0.1}
 
 Estimators = dict[tuple[str, str], BaseEstimator]
 
@@ -88,13 +91,8 @@ def _tolerance(dataset: str, method: Method) -> float | None:
     if method.name.startswith("VSRM"):
         # A bisection ends where rounding decides, so another processor may stop some cuts sooner or later.
         return None
-    # Where kernel values vanish beside 1, the last bit of a sum decides between a zero score and a class.
-    if dataset in UCI and (dataset not in ("sonar", "ionosphere") or method.estimator.gamma > 1):
-        return (
-            1e-9
-            if dataset == "tic-tac-toe" and method.estimator.gamma == 0.1 and method.name != "SVM"
-            else None
-        )
+    if dataset in UCI and method.estimator.gamma > _FIRM_UP_TO.get(dataset, 0):
+        return None
     # libsvm stops at a tolerance, so rounding can move a row; the smallest fold has two.
     return {"SVM": 0.5 if dataset == "breast-microarray" else 0.2}.get(method.name, 1e-9)
 

@@ -1,0 +1,43 @@
+"""Small experiments on made-up data that are quick enough to run whenever they are asked for."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from committee.perceptrons import VersionSpaceReductionClassifier
+from committee.preprocessing.table import Floats
+from committee.replication.enes.problems import plane_problem, synthetic_wide
+
+N_PLANE_PROBLEMS, N_WIDE_SEEDS = 100, 5
+
+
+def degrees_between(left: Floats, right: Floats) -> float:
+    cosine = left @ right / np.sqrt((left @ left) * (right @ right))
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
+@cache
+def angles_to_a_lone_guide(init: str) -> pd.Series:
+    """On each plane problem, the degrees between the VSRM's line and that of a guide of one member."""
+    angles = []
+    for seed in range(N_PLANE_PROBLEMS):
+        model = VersionSpaceReductionClassifier(n_estimators=1, init=init, random_state=seed)
+        found = model.fit(*plane_problem(seed)).solutions_[0]
+        assert found.members is not None
+        angles.append(degrees_between(found.planes.weights[0], found.members.weights[0]))
+    return pd.Series(angles, name=init)
+
+
+@cache
+def score_gaps_to_a_lone_guide() -> pd.Series:
+    """On the synthetic wide set, from a random start: the relative distance between their training scores."""
+    gaps = []
+    for seed in range(N_WIDE_SEEDS):
+        model = VersionSpaceReductionClassifier(n_estimators=1, init="random", random_state=seed)
+        found = model.fit(*synthetic_wide()).solutions_[0]
+        assert found.members is not None
+        gaps.append(
+            np.linalg.norm(found.planes.scores - found.members.scores) / np.linalg.norm(found.members.scores)
+        )
+    return pd.Series(gaps)

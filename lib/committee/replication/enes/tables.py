@@ -1,0 +1,199 @@
+"""The thesis's 19 tables, ours above the published numbers, and the tests that follow five of them."""
+
+from functools import cache
+
+import pandas as pd
+
+from committee import stats
+from committee.replication import published
+from committee.replication.enes import printed, problems
+from committee.replication.enes.evidence import BEST, SLACK, STANDARD_ERRORS, Evidence, tolerance
+
+APPENDIX = tuple(f"A.{number}" for number in range(1, 9))
+#: The tables that a Friedman test follows.
+RANKED = ("5.7", "5.8", "5.9", "5.10", "5.11")
+THRESHOLDS = ("5.2", "5.3", "5.6")
+NUMBERS = (*(f"5.{number}" for number in range(1, 12)), *APPENDIX)
+MISS = "†"
+_SOURCES = ["ours", "published", f"published as {printed.DUPLICATE}"]
+
+
+@cache
+def _shipped() -> Evidence:
+    return Evidence()
+
+
+def table(number: str, evidence: Evidence | None = None) -> pd.DataFrame:
+    """One table, such as "5.7" or "A.3", as text to read. ``Evidence().cells`` has the numbers."""
+    if number not in NUMBERS:
+        raise ValueError(f"Enes has no Table {number!r}. There are: {', '.join(NUMBERS)}.")
+    evidence = evidence or _shipped()
+    if number == "5.1":
+        return _datasets()
+    return _thresholds(number, evidence) if number in THRESHOLDS else _errors(number, evidence)
+
+
+def caption(number: str, evidence: Evidence | None = None) -> str:
+    """What a table of errors holds, and the protocol that we ran for it."""
+    evidence = evidence or _shipped()
+    theirs = _printed(number)
+    subject = f" of {theirs['method'].iloc[0]} at each γ (the thesis's σ)" if number in APPENDIX else ""
+    text = (
+        f"Test error{subject} in percent, ± its standard deviation over runs. Ours: "
+        f"{_protocol(_ours(number, evidence), evidence)}. Published: 10 partitions × 10 folds, ten seeds."
+    )
+    if theirs["setting"].eq(BEST).all():
+        text += " Each cell is the least of five values of γ, chosen on the test folds."
+    if table(number, evidence).map(lambda cell: MISS in cell).any(axis=None):
+        text += f" {MISS} Further from the published value than {SLACK} + {STANDARD_ERRORS} standard errors."
+    return text + (" A dash is a run that did not finish." if theirs["error_mean"].isna().any() else "")
+
+
+def errors(number: str, evidence: Evidence | None = None) -> pd.DataFrame:
+    """Our errors in one of ``RANKED``, as datasets × methods."""
+    own = _ours(number, evidence or _shipped())
+    return _wide(own, "dataset", "error").rename(index=printed.names())
+
+
+def published_errors(number: str) -> pd.DataFrame:
+    """The same from the thesis, which counts Bupa twice."""
+    return _wide(_printed(number), "printed_name", "error_mean")
+
+
+def rank_tests(number: str, evidence: Evidence | None = None) -> pd.DataFrame:
+    """P-values of Friedman's test, and of Nemenyi's for each pair that the thesis quotes or that we separate.
+
+    Beside ours stand the quoted ones, and those that the published table gives.
+    """
+    sources = {"ours": errors(number, evidence), "from the published table": published_errors(number)}
+    pvalues = {source: stats.nemenyi(own) for source, own in sources.items()}
+    friedman = published.table("enes", "friedman").set_index("table").loc[number, "p_value"]
+    rows = {
+        "Friedman": [*(stats.friedman(own, tie_correction=True).pvalue for own in sources.values()), friedman]
+    }
+    pairs = published.table("enes", "nemenyi").query("table == @number")
+    quoted = {frozenset((row.method_a, row.method_b)): row.p_value for row in pairs.itertuples()}
+    ranked = list(stats.average_ranks(sources["ours"], higher_is_better=False).index)
+    for place, first in enumerate(ranked):
+        for second in ranked[place + 1 :]:
+            found = [own.loc[first, second] for own in pvalues.values()]
+            if found[0] < 0.05 or frozenset((first, second)) in quoted:
+                rows[f"Nemenyi, {first} against {second}"] = [*found, quoted.get(frozenset((first, second)))]
+    tests = pd.DataFrame.from_dict(rows, orient="index", columns=[*sources, "quoted"], dtype=float)
+    return tests.rename_axis("p-value")
+
+
+def agreement(evidence: Evidence | None = None) -> pd.DataFrame:
+    """For each study and setting, how many published cells we repeated and how near we came."""
+    cells = (evidence or _shipped()).cells.dropna(subset="gap")
+    groups = cells.assign(gap=cells["gap"].abs()).groupby(["study", "setting"], sort=False)
+    columns = {
+        "cells": ("gap", "size"),
+        "within tolerance": ("within", "sum"),
+        "median gap": ("gap", "median"),
+    }
+    return groups.agg(**columns).round(2)
+
+
+def misses(evidence: Evidence | None = None) -> pd.DataFrame:
+    """Every cell beyond its tolerance."""
+    cells = (evidence or _shipped()).cells.dropna(subset="gap")
+    missed = cells[~cells["within"]].replace({"dataset": printed.names()})
+    columns = ["error", "published", "tolerance", "zero_scores"]
+    shown = missed.set_index(["study", "dataset", "setting", "method"])[columns].round(1)
+    return shown.rename(columns={"error": "ours", "zero_scores": "our zero scores"})
+
+
+def _printed(number: str) -> pd.DataFrame:
+    return printed.errors().query("table == @number")
+
+
+def _ours(number: str, evidence: Evidence) -> pd.DataFrame:
+    """The table's cells in the printed order, with our columns."""
+    theirs = _printed(number).query("printed_name != @printed.DUPLICATE")
+    keys = ["dataset", "method", "setting"]
+    if theirs["setting"].eq(BEST).all():
+        # The two minima may be at different gammas, so the appendix's verdict does not carry over.
+        own = theirs[[*keys, "error_mean", "error_sd"]].merge(evidence.best.assign(setting=BEST), on=keys)
+        return own.assign(
+            within=(own["error"] - own["error_mean"]).abs() <= tolerance(own["error_sd"], own["repeats"])
+        )
+    return theirs[keys].merge(evidence.cells, on=keys)
+
+
+def _protocol(own: pd.DataFrame, evidence: Evidence) -> str:
+    if own["setting"].str.endswith("members").all() and own["repeats"].nunique() > 1:
+        return "; ".join(
+            f"for {size}, {evidence.describe(part)}" for size, part in own.groupby("setting", sort=False)
+        )
+    return evidence.describe(own)
+
+
+def _wide(cells: pd.DataFrame, index: str, values: str) -> pd.DataFrame:
+    wide = cells.pivot(index=index, columns="method", values=values)
+    return wide.loc[cells[index].unique(), cells["method"].unique()].rename_axis(
+        index="dataset", columns=None
+    )
+
+
+def _plus_minus(mean: float, sd: float) -> str:
+    return "–" if pd.isna(mean) else f"{mean:.2f}" if pd.isna(sd) else f"{mean:.2f} ± {sd:.2f}"
+
+
+def _errors(number: str, evidence: Evidence) -> pd.DataFrame:
+    own, theirs = _ours(number, evidence), _printed(number)
+    marks = own["within"].fillna(True).map({True: "", False: f" {MISS}"})
+    own["text"] = [
+        _plus_minus(*cell[:2]) + cell[2] for cell in zip(own["error"], own["sd"], marks, strict=True)
+    ]
+    theirs["text"] = list(map(_plus_minus, theirs["error_mean"], theirs["error_sd"]))
+    cells = pd.concat([theirs.assign(source=_source(theirs)), own.assign(source="ours")], ignore_index=True)
+    if number in APPENDIX:
+        cells["column"] = cells["setting"].str.replace("gamma", "γ =")
+    elif number in RANKED:
+        cells["column"] = cells["method"]
+    else:
+        cells["column"] = cells["method"] + ", " + cells["setting"].str.removesuffix(" members")
+    return _stacked(cells, _SOURCES)
+
+
+def _thresholds(number: str, evidence: Evidence) -> pd.DataFrame:
+    theirs = published.table("enes", "dissimilarity").query("table == @number")
+    if number == "5.6":
+        theirs["setting"] = theirs["sigma"].astype(float).map(printed.at_gamma)
+    else:
+        theirs["setting"] = theirs["n_members"].map(printed.SIZES).map(printed.of_size)
+    theirs = theirs.assign(source=_source(theirs), text=theirs["epsilon"].map("{:g}".format))
+    means = evidence.cells[evidence.cells["method"].isin(["m-EBPd", "m-EBPKd"])]
+    own = theirs[["dataset", "setting"]].drop_duplicates().merge(means)
+    own = own.assign(source="our folds that met it", text=own["filter_met"].map("{:.0f}%".format))
+    cells = pd.concat([theirs, own], ignore_index=True)
+    cells["column"] = cells["setting"].str.replace("gamma", "γ =")
+    return _stacked(cells, ["published", "our folds that met it", _SOURCES[2]])
+
+
+def _source(cells: pd.DataFrame) -> pd.Series:
+    return (cells["printed_name"] == printed.DUPLICATE).map({False: _SOURCES[1], True: _SOURCES[2]})
+
+
+def _stacked(cells: pd.DataFrame, sources: list[str]) -> pd.DataFrame:
+    wide = cells.pivot(index=["dataset", "source"], columns="column", values="text")
+    rows = [(name, source) for name in cells["dataset"].unique() for source in sources]
+    wide = wide.loc[[row for row in rows if row in wide.index], cells["column"].unique()]
+    return wide.fillna("").rename(index=printed.names(), level="dataset").rename_axis(columns=None)
+
+
+def _datasets() -> pd.DataFrame:
+    """Counted from our files, except the microarrays, so that the table is the same with or without them."""
+    theirs = published.table("enes", "datasets").set_index("printed_name").rename_axis("dataset")
+    shown = theirs[["n_features", "n_positive", "n_negative"]].set_axis(["d", "positive", "negative"], axis=1)
+
+    def counted(name: str) -> str:
+        if name in problems.MICROARRAYS:
+            return "a download"
+        X, y = problems.load(name)
+        return f"{X.shape[1]}, {(y > 0).sum()}, {(y < 0).sum()}"
+
+    return shown.add_prefix("published ").assign(
+        **{"our key": theirs["dataset"], "our file": theirs["dataset"].map(counted)}
+    )
