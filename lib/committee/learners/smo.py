@@ -1,9 +1,9 @@
 """Sequential minimal optimisation for linear support vector machines.
 
-Row i has a label y of -1 or +1 and a multiplier ``a = y * alpha`` between 0 and ``y * cost``; the multipliers
-add up to 0, and the hyperplane's normal is ``w = sum(a * x)``. A row's *offset*, ``y - w.x``, is the bias that
-would put it on the margin. The solution is optimal when no row whose multiplier can rise has a larger offset
-than a row whose multiplier can fall. Each step moves weight between two rows that break this rule.
+A row has a label y of -1 or +1 and a multiplier ``a = y * alpha`` between 0 and ``y * cost``. The multipliers
+add up to 0, and the hyperplane's normal is ``w = sum(a * x)``. A row's *offset*, ``y - w.x``, is the bias
+that would put it on the margin. The solution is optimal when no row whose multiplier can rise has a larger
+offset than a row whose multiplier can fall. Each step moves weight between two rows that break this rule.
 
 Keeping w makes all offsets cost one pass over the data. So each round computes them afresh, picks a small
 working set, and takes many cheap steps inside it. Matrices hold one *column* of the data per row: the inner
@@ -28,6 +28,8 @@ _GROUPS = 16
 _MAX_WORKING = 1024
 #: A round ends when it has cut its working set's violation to this share.
 _ROUND_SHARE = 0.1
+#: Rows of zeros and ones often lie exactly on a hyperplane, and rounding should not choose their side.
+_ON_PLANE = 1e-9
 
 
 @njit(cache=True, nogil=True)
@@ -64,7 +66,7 @@ def add_votes(columns: Floats, normals: Floats, biases: Floats, classes: Indices
         for second in range(first + 1, len(classes)):
             _project(columns, normals[pair], sums)
             for row in range(len(sums)):
-                votes[row, classes[second if sums[row] + biases[pair] > 0 else first]] += 1
+                votes[row, classes[second if sums[row] + biases[pair] > _ON_PLANE else first]] += 1
             pair += 1
 
 
@@ -72,11 +74,24 @@ def add_votes(columns: Floats, normals: Floats, biases: Floats, classes: Indices
 def _project(columns: Floats, direction: Floats, sums: Floats) -> None:
     for row in range(len(sums)):
         sums[row] = 0.0
-    for column in range(len(columns)):
-        factor = direction[column]
-        if factor != 0:
-            for row in range(len(sums)):
-                sums[row] += factor * columns[column, row]
+    # Four columns at a time, among those that count: nominal data is mostly zeros.
+    waiting, a, b, c = 0, 0, 0, 0
+    for d in range(len(columns)):
+        if direction[d] == 0:
+            continue
+        if waiting < 3:
+            waiting, a, b, c = waiting + 1, d, a, b
+            continue
+        waiting, wa, wb, wc, wd = 0, direction[a], direction[b], direction[c], direction[d]
+        for row in range(len(sums)):
+            sums[row] += (wa * columns[a, row] + wb * columns[b, row]) + (
+                wc * columns[c, row] + wd * columns[d, row]
+            )
+    for _ in range(waiting):
+        wa = direction[a]
+        for row in range(len(sums)):
+            sums[row] += wa * columns[a, row]
+        a, b = b, c
 
 
 @njit(cache=True, nogil=True)
@@ -90,16 +105,16 @@ def _take(columns: Floats, rows: NDArray[np.uint32]) -> Floats:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _solve(columns: Floats, limits: Floats, tolerance: float, normal: Floats) -> tuple[float, bool]:
-    """Fill in the normal. ``limits`` is y times the row's cost. Returns the bias, and whether it converged."""
+    """Fill in the normal; return the bias and whether it converged. ``limits`` is y times the cost."""
     n_rows = len(limits)
     multipliers, offsets = np.zeros(n_rows), np.empty(n_rows)
     working = np.empty(_MAX_WORKING, np.uint32)
-    steps_left = MAX_STEPS + 100 * n_rows
+    steps_left, start = MAX_STEPS + 100 * n_rows, 0
     while True:
         _project(columns, normal, offsets)
         for row in range(n_rows):
             offsets[row] = (1.0 if limits[row] > 0 else -1.0) - offsets[row]
-        size, highest, lowest = _choose(offsets, multipliers, limits, working, steps_left % n_rows)
+        size, highest, lowest = _choose(offsets, multipliers, limits, working, start)
         converged = highest - lowest <= tolerance
         if converged or steps_left <= 0:
             return (highest + lowest) / 2, converged
@@ -108,6 +123,7 @@ def _solve(columns: Floats, limits: Floats, tolerance: float, normal: Floats) ->
         steps = _improve(_take(columns, rows), rows, offsets, multipliers, limits, goal, normal)
         # The round itself is charged too, or rounds of one step could go on for very long.
         steps_left -= steps + n_rows // _GROUPS
+        start = (start + _MAX_WORKING - 1) % n_rows
 
 
 @njit(cache=True, nogil=True)
