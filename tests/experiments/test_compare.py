@@ -238,7 +238,7 @@ def test_several_datasets_are_ranked_as_scipy_ranks_them(three_methods):
 def test_equal_methods_share_the_first_place():
     result = compare({"a": DummyClassifier(), "b": DummyClassifier()}, (X, y), cv=2, repeats=1)
     assert list(result.table()["verdict"]) == ["best", "best"]
-    assert result.conclusion().startswith("a and b share the best")
+    assert result.conclusion().startswith("Best mean accuracy: a, b. 0 of the 2")
 
 
 def test_names_stay_text_in_exports_and_plots(three_methods, tmp_path):
@@ -247,3 +247,15 @@ def test_names_stay_text_in_exports_and_plots(three_methods, tmp_path):
     assert r"=stump \$1\$ &" in three_methods.to_latex(dataset="iris")
     assert r"=stump \$1\$" in [label.get_text() for label in three_methods.plot("iris").get_yticklabels()]
     assert any(r"\$1\$" in text.get_text() for text in three_methods.plot().texts)
+
+
+def test_one_method_against_the_others(three_methods):
+    means, table = three_methods.means(), three_methods.against("C4.5")
+    won = (means["C4.5"] > means[table.index].T).sum(axis=1)
+    assert list(table["won"]) == list(won)
+    assert table.loc["=stump $1$", ["won", "tied", "lost"]].tolist() == [4, 0, 0]
+    # Four wins of four have p = 2/16, which Holm's adjustment for two opponents doubles.
+    assert table.loc["=stump $1$", "p"] == pytest.approx(0.25)
+    alone = compare([GaussianNB(), DummyClassifier()], (X, y), cv=3, repeats=1)
+    assert alone.against("GaussianNB")["verdict"].item() == "significantly better"
+    assert alone.against("DummyClassifier")["verdict"].item() == "significantly worse"

@@ -1,25 +1,48 @@
 """Describe a dataset, and point out what would make a comparison on it misleading."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from committee.datasets.errors import counted, listed
+from committee.datasets.errors import DataError, counted, listed
+from committee.datasets.reading import find_column
 
 _IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|identifier|index|row|key|code|no|number)\W*$)|[a-z]I[Dd]$")
 _MIN_ROWS = 10
+#: When one class has this share of the rows, accuracy says little about the others.
+_DOMINANT_SHARE = 0.85
 
 
-def describe(X: pd.DataFrame, y: pd.Series) -> dict[str, str]:
+def split_groups(
+    path: Path, X: pd.DataFrame, y: pd.Series, column: str | None
+) -> tuple[pd.DataFrame, pd.Series | None]:
+    """``X`` without the column of groups, named in any letter case, and that column."""
+    if column is None:
+        return X, None
+    found = find_column(path, [*X.columns, y.name], column)
+    if found == y.name:
+        raise DataError(
+            f"{path}: {found!r} cannot be both the groups and the target. Name one with --target."
+        )
+    if X.shape[1] == 1:
+        raise DataError(f"{path} has no column to learn from besides the groups.")
+    return X.drop(columns=found), X[found]
+
+
+def describe(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) -> dict[str, str]:
     """What was read, as short labelled lines."""
     numeric = X.select_dtypes("number").columns
     gaps = X.isna().sum()
     gaps = gaps[gaps > 0]
     sizes = y.value_counts().loc[lambda counts: counts > 0]
     shown = ", ".join(f"{listed([label])} {size:,}" for label, size in sizes.head(10).items())
+    grouped = (
+        "" if groups is None else f", in {counted(groups.nunique(), 'group')} by {listed([groups.name])}"
+    )
     return {
-        "Rows": f"{len(X):,}",
+        "Rows": f"{len(X):,}{grouped}",
         "Numeric": _columns(numeric),
         "Nominal": _columns(X.columns.drop(numeric)),
         "Gaps": f"{counted(gaps.sum(), 'cell')} in {listed(gaps.index)}" if len(gaps) else "none",
@@ -28,8 +51,8 @@ def describe(X: pd.DataFrame, y: pd.Series) -> dict[str, str]:
     }
 
 
-def concerns(X: pd.DataFrame, y: pd.Series) -> list[str]:
-    """Columns that look like an identifier or a copy of the target, or hold nothing."""
+def concerns(X: pd.DataFrame, y: pd.Series, scoring: str = "accuracy") -> list[str]:
+    """Columns that look like an identifier or a copy of the target, or hold nothing; a dominant class."""
     classes = pd.factorize(y)[0]
     found: dict[str, list[str]] = {"identifier": [], "copy": [], "constant": []}
     for name, column in X.items():
@@ -47,11 +70,18 @@ def concerns(X: pd.DataFrame, y: pd.Series) -> list[str]:
         "Leave it out with --drop unless it is known before the class is.",
         "constant": "Empty or constant, and so of no use: {}.",
     }
-    return [messages[kind].format(listed(names)) for kind, names in found.items() if names]
+    cautions = [messages[kind].format(listed(names)) for kind, names in found.items() if names]
+    shares = y.value_counts(normalize=True)
+    if scoring == "accuracy" and _DOMINANT_SHARE <= shares.max() < 1:
+        cautions.append(
+            f"Always answering {listed([shares.idxmax()])} is right {shares.max():.0%} of the time, so "
+            "accuracy says little. Consider --scoring balanced_accuracy."
+        )
+    return cautions
 
 
 def _columns(names: pd.Index) -> str:
-    return f"{len(names):,}: {listed(names, 12)}" if len(names) else "none"
+    return f"{len(names):,}: {listed(names, 40)}" if len(names) else "none"
 
 
 def _is_identifier(name: str, column: pd.Series, n_distinct: int) -> bool:

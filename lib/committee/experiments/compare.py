@@ -130,6 +130,7 @@ def compare(
         protocol=protocol_lines,
         methods={label: estimator for label, estimator in estimators.items() if label not in failures},
         failures=failures,
+        data=data,
     )
 
 

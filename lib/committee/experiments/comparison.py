@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,12 +13,14 @@ import pandas as pd
 
 from committee import stats
 from committee.experiments import escaping
+from committee.experiments.display import as_text, formatted
 from committee.experiments.selection import check_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BEST, TIED, WORSE = "best", "not significantly worse", "significantly worse"
+BETTER, UNDECIDED = "significantly better", "no significant difference"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +41,8 @@ class Comparison:
         The classifiers, by name.
     failures : dict
         Why each method that was left out failed.
+    data : dict
+        The ``(X, y)`` of each dataset, for the report.
     """
 
     scores: pd.DataFrame
@@ -46,6 +51,7 @@ class Comparison:
     protocol: dict[str, str]
     methods: dict[str, Any] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    data: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
     @property
     def datasets(self) -> list[str]:
@@ -82,19 +88,41 @@ class Comparison:
         chosen = self._chosen(dataset)
         return self._over_datasets(alpha) if chosen is None else self._on_dataset(chosen, alpha)
 
+    def against(self, method: str, *, alpha: float = 0.05) -> pd.DataFrame:
+        """One method, named in advance, against each of the others. The ``verdict`` is on that method.
+
+        On one dataset the test is the corrected t-test. Over several it is the exact sign test on the
+        datasets won, tied and lost. ``p`` has Holm's adjustment for the number of opponents.
+        """
+        means = self.means()
+        check_names("method", [method], means.columns)
+        opponents = means[self.ranks().index.drop(method)]
+        table = (means[method].mean() - opponents.mean()).to_frame("mean difference").rename_axis("opponent")
+        if len(means) == 1:
+            tests = self.t_tests()
+            pvalues = tests[tests["method"] == method].set_index("opponent")["pvalue"]
+            ahead = table["mean difference"] > 0
+        else:
+            records = [stats.win_tie_loss(means[method], scores) for _, scores in opponents.items()]
+            table = table.join(pd.DataFrame(records, table.index, ["won", "tied", "lost"]))
+            pvalues = pd.Series([stats.sign_test(*record).pvalue for record in records], table.index)
+            ahead = table["won"] > table["lost"]
+        table["p"] = _holm(pvalues)
+        table["verdict"] = np.where(table["p"] < alpha, np.where(ahead, BETTER, WORSE), UNDECIDED)
+        return table
+
     def conclusion(self, dataset: str | None = None, *, alpha: float = 0.05) -> str:
         """What :meth:`table` shows, and by which test, in a few sentences."""
         table = self.table(dataset, alpha=alpha)
-        others, level = len(table) - 1, f"at the {100 * alpha:g}% level"
-        if not others:
+        level = f"at the {100 * alpha:g}% level"
+        if len(table) == 1:
             return "With one method there is nothing to test."
-        leaders = table.index[table["verdict"] == BEST]
-        lead = f"{' and '.join(leaders)} {'has' if len(leaders) == 1 else 'share'} the best"
+        leaders = ", ".join(table.index[table["verdict"] == BEST])
         n_worse = (table["verdict"] == WORSE).sum()
         count = f"{n_worse} of the {len(table)} methods {'is' if n_worse == 1 else 'are'} significantly worse"
         if self._chosen(dataset) is not None:
-            return f"{lead} mean {self.scoring}. {count} (corrected t-test with Holm's adjustment, {level})."
-        lead += f" average rank on {len(self.datasets)} datasets."
+            return f"Best mean {self.scoring}: {leaders}. {count} (corrected t-test, Holm-adjusted, {level})."
+        lead = f"Best average rank on {len(self.datasets)} datasets: {leaders}."
         test = self.friedman()
         found = f"(chi-square {test.statistic:.2f}, p = {test.pvalue:.2g})"
         if test.pvalue >= alpha:
@@ -124,17 +152,20 @@ class Comparison:
 
     def to_latex(self, path: str | PathLike[str] | None = None, *, dataset: str | None = None) -> str:
         """:meth:`table` as a booktabs ``tabular``. Also written to ``path``, if given."""
-        return _written(escaping.to_latex(self._rounded(dataset).reset_index()), path)
+        rounded = self.table(dataset).round(4).round({"average rank": 2})
+        return _written(escaping.to_latex(rounded.reset_index()), path)
+
+    def to_html(self, path: str | PathLike[str] | None = None, *, warnings: Iterable[str] = ()) -> str:
+        """A report as one self-contained page, headed by any ``warnings``. Also written to ``path``."""
+        from committee.experiments.report import page
+
+        return _written(page(self, list(warnings)), path)
 
     def __repr__(self) -> str:
-        return self._rounded(None).reset_index().to_string(index=False, na_rep="")
+        return as_text(self.table())
 
     def _repr_html_(self) -> str:
-        table = self._rounded(None).reset_index()
-        return table.to_html(index=False, na_rep="", border=0, classes="tex2jax_ignore mathjax_ignore")
-
-    def _rounded(self, dataset: str | None) -> pd.DataFrame:
-        return self.table(dataset).round(4).round({"average rank": 2})
+        return formatted(self.table()).to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
 
     def _chosen(self, dataset: str | None) -> str | None:
         if dataset is None:

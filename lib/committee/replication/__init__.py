@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-__all__ = ["published", "results", "studies"]
+__all__ = ["challenger", "published", "results", "studies"]
 
 
 def __getattr__(name: str) -> ModuleType:

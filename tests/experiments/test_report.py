@@ -1,0 +1,67 @@
+import re
+import shutil
+from base64 import b64decode
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn
+from sklearn.dummy import DummyClassifier
+
+from committee import C45Classifier, compare, datasets
+
+COLUMN, VALUE, METHOD = "<b>cost</b> in $ or $", r"<i>a</i> & $\frac$ 日本", "<u>tree</u> $^$"
+
+
+@pytest.fixture(scope="module")
+def page():
+    X, y = datasets.load("iris")
+    odd = X.rename(columns={"petalwidth": COLUMN}), y.cat.rename_categories({"Iris-setosa": VALUE})
+    methods = {METHOD: C45Classifier(), "Majority": DummyClassifier()}
+    result = compare(methods, {"<s>odd</s>": odd, "zoo": "zoo"}, cv=3, repeats=1, random_state=77)
+    return result.to_html(warnings=["<em>careful</em>"])
+
+
+def pictures(page):
+    """The texts in each picture."""
+    drawings = [ElementTree.fromstring(b64decode(svg)) for svg in re.findall('base64,([^"]+)', page)]
+    return [[node.text for node in svg.iterfind(".//{*}text")] for svg in drawings]
+
+
+def test_users_text_stays_text(page):
+    assert not re.search("<(b|u|s|em)>|<i>a", page)
+    assert "&lt;em&gt;careful" in page
+    _, scores, tree, *_ = pictures(page)
+    assert METHOD in scores
+    assert {COLUMN, VALUE} <= set(tree)
+
+
+def test_the_page_is_whole_and_says_how_it_was_made(page):
+    assert len(pictures(page)) == 5
+    assert all(address.startswith("data:") for address in re.findall('(?:src|href)="([^"]*)', page))
+    for fact in ["1 × 3-fold", "77, for our folds", f"scikit-learn {sklearn.__version__}", "C45Classifier()"]:
+        assert fact in page
+
+
+def test_a_tree_too_wide_to_draw_and_a_single_method():
+    X = pd.DataFrame({"town": np.repeat([f"t{n}" for n in range(250)], 8)})
+    page = compare([C45Classifier()], (X, np.arange(2000) // 8 % 2), cv=2, repeats=1).to_html()
+    assert "251 nodes" in page and "t249" in page and "nothing to test" in page
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_in_a_browser(page, tmp_path):
+    playwright = pytest.importorskip("playwright.sync_api")
+    (path := tmp_path / "report.html").write_text(page, encoding="utf-8")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        tab, events = browser.new_page(viewport={"width": 390, "height": 800}), []
+        tab.on("console", lambda message: events.append(message.text))
+        tab.on("request", lambda request: events.append(request.url))
+        tab.goto(path.as_uri())
+        assert events == [path.as_uri()]
+        assert tab.evaluate("[...document.images].map(image => image.naturalWidth > 100)") == [True] * 5
+        assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert METHOD in tab.locator("tbody th").all_inner_texts()

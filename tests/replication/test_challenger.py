@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import ExtraTreeClassifier
+
+from committee import datasets
+from committee.replication import results, studies
+from committee.replication.challenger import challenge
+from committee.replication.maudes.folds import ThesisFolds
+from committee.replication.maudes.methods import thesis_estimator
+from committee.replication.open_protocols import opened
+
+SMALL = {"rivals": ["Bagging(P)", "RFW3(U)"], "datasets": ["iris", "labor"], "repeats": 1}
+
+
+@pytest.fixture(autouse=True)
+def shipped(monkeypatch):
+    monkeypatch.delenv("COMMITTEE_STORE", raising=False)
+
+
+def folds(result, method):
+    return result.scores.loc[result.scores["method"] == method, "accuracy"].tolist()
+
+
+def test_a_copy_of_a_rival_ties_with_it_on_every_fold():
+    result = challenge(thesis_estimator("Bagging(P)"), name="Mine", **SMALL)
+    assert len(folds(result, "Mine")) == 20
+    assert folds(result, "Mine") == folds(result, "Bagging(P)")
+    assert result.against("Mine").loc["Bagging(P)", "tied"] == 2
+
+
+def test_a_foreign_classifier_gets_the_thesiss_folds_and_prepared_columns():
+    X, y = datasets.load("iris")
+    result = challenge(GaussianNB(), **SMALL)
+    assert folds(result, "GaussianNB")[:10] == list(
+        cross_val_score(GaussianNB(), X, y, cv=ThesisFolds(10, 1))
+    )
+    assert result.protocol["Encoded or imputed inside each fold"] == "GaussianNB, on labor"
+    assert result.datasets == ["iris", "labor"] and len(result.table()) == 3
+
+
+def test_stored_cells_follow_the_parameters_and_the_seed(tmp_path):
+    def scores(tree, **options):
+        return folds(challenge(tree, name="Mine", **SMALL | {"datasets": "iris"}, **options), "Mine")
+
+    store = tmp_path / "cells.sqlite"
+    first = scores(ExtraTreeClassifier(max_depth=2), store=store)
+    assert first == scores(ExtraTreeClassifier(max_depth=2))
+    assert first != scores(ExtraTreeClassifier(max_depth=1), store=store)
+    assert first != scores(ExtraTreeClassifier(max_depth=2), store=store, random_state=1)
+
+
+def test_only_repetitions_that_every_rival_has_are_used(monkeypatch):
+    depths = {("iris", "A"): 3, ("iris", "B"): 2, ("glass", "A"): 1, ("glass", "B"): 1, ("zoo", "A"): 1}
+    rows = [
+        (*series, "", r, f, 0.5, 0.0) for series, n in depths.items() for r in range(n) for f in range(10)
+    ]
+    stored = pd.DataFrame(
+        rows, columns=["dataset", "method", "setting", "repeat", "fold", "accuracy", "seconds"]
+    )
+    monkeypatch.setattr(results, "load", lambda study: stored)
+    result = challenge(DummyClassifier())
+    sizes = result.scores.groupby(["dataset", "method"]).size().unstack()
+    assert sizes.to_numpy().tolist() == [[10] * 3, [20] * 3]
+    assert "1 to 2 × 10-fold" in result.protocol["Folds"]
+    with pytest.raises(ValueError, match="Not every rival has results on zoo"):
+        challenge(DummyClassifier(), datasets=["zoo"])
+
+
+@pytest.mark.parametrize(("study", "dataset"), [("enes-kernel", "sonar"), ("cosme-noise", "iris-1")])
+def test_the_other_theses_protocols_take_any_classifier(study, dataset):
+    plan = studies.get(study)
+    X, y = plan.load(dataset)
+    protocol = opened(plan.methods(dataset)[0].protocol)
+    data = protocol.prepare(X, y)
+    scores = [protocol.evaluate(data, 3, fold, [RidgeClassifier()])[0]["accuracy"] for fold in range(10)]
+    expected = cross_val_score(RidgeClassifier(), X, y, cv=StratifiedKFold(10, shuffle=True, random_state=3))
+    # Cosme's rotation tests on the fold after the one that guides.
+    assert scores == list(np.roll(expected, -1 if study == "cosme-noise" else 0))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"study": "rwf"}, "no study named"),
+        ({"rivals": ["Baging(P)"]}, r"Bagging\(P\)"),
+        ({"datasets": ["irs"]}, "'iris'"),
+        ({"setting": "C 10%"}, "no setting named"),
+        ({"name": "Bagging(P)"}, "another name"),
+        ({"repeats": 0}, "at least 1"),
+    ],
+)
+def test_bad_input_is_refused_by_name(options, message):
+    with pytest.raises(ValueError, match=message):
+        challenge(GaussianNB(), **SMALL | options)
