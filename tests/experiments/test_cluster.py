@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from committee import cli
+from committee import C45Classifier, RandomForestClassifier, cli, compare
 from committee.experiments.runner import run
 from committee.experiments.selection import select
 from committee.experiments.store import Store
@@ -59,6 +59,21 @@ def test_a_worker_killed_midway_changes_no_result(cluster, tmp_path):
         assert run(study, serial).computed == run(study, spread, scheduler=cluster.address).computed == 200
         assert toy.table(serial, study)["accuracy"].equals(toy.table(spread, study)["accuracy"])
 
+    methods = {"tree": C45Classifier(), "forest": RandomForestClassifier()}
+    here, there = (compare(methods, "iris", repeats=1, scheduler=where) for where in (None, cluster.address))
+    assert here.scores["accuracy"].equals(there.scores["accuracy"])
+
+
+def test_a_cell_that_kills_its_worker_is_recorded_and_the_run_ends(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    study = toy.study({"one": toy.Guess(1, fault="die")}, datasets=("small",), repeats=1)
+    with ExitStack() as cleanup, Store() as store:
+        cluster = Cluster(tmp_path, cleanup)
+        cluster.add_workers(2)
+        report = run(study, store, scheduler=cluster.address, minutes=toy.PATIENCE_SECONDS / 60)
+    assert [str(cell).split(": ")[1] for cell in report.failures if cell.fold == 1] == ["KilledWorker"]
+    assert report.computed + len(report.failures) == toy.N_FOLDS
+
 
 def test_a_lost_scheduler_ends_the_run_and_keeps_its_cells(cluster, tmp_path):
     path, stalled = tmp_path / "cells.sqlite", tmp_path / "stalled"
@@ -74,7 +89,7 @@ def test_a_lost_scheduler_ends_the_run_and_keeps_its_cells(cluster, tmp_path):
 
 def test_a_run_waits_for_workers_and_refuses_one_with_other_code(cluster, capsys):
     with Store() as store:
-        assert run(toy.study(), store, scheduler=cluster.address, minutes=0.05).remaining == toy.N_CELLS
+        assert run(toy.study(), store, scheduler=cluster.address, minutes=0.1).remaining == toy.N_CELLS
         assert capsys.readouterr().err.count("no workers") == 1
         cluster.add_workers(1, TOY_VERSION=2)
         with pytest.raises(RuntimeError, match=r"other code.*'Guess._algorithm_version': 2"):

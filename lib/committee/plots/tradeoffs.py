@@ -1,0 +1,70 @@
+"""What a choice of method gains and costs: ranks under two conditions, bias and variance, rank and time."""
+
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from committee.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new, method_styles, plain
+
+
+def rank_shifts(panels: Mapping[str, pd.DataFrame]) -> Figure:
+    """One panel per table of average ranks, whose rows are methods and whose two columns are conditions."""
+    n_methods = max(map(len, panels.values()))
+    size = (4.2 * len(panels), 1.3 + 0.25 * n_methods)
+    figure, axes = plt.subplots(
+        1, len(panels), figsize=size, sharex=True, squeeze=False, layout="constrained"
+    )
+    for ax, (title, ranks) in zip(axes[0], panels.items(), strict=True):
+        before, after = ranks.columns
+        ordered = ranks.sort_values(after, ascending=False, kind="stable")
+        names = [plain(name) for name in ordered.index]
+        ax.hlines(names, ordered[before], ordered[after], color=GREY, linewidth=1)
+        ax.plot(ordered[before], names, "o", color=INK, markerfacecolor="white", label=plain(before))
+        ax.plot(ordered[after], names, "D", color=BLUE, label=plain(after))
+        ax.set(title=plain(title), xlabel="Average rank (1 is best)")
+        ax.grid(axis="x")
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
+
+
+def bias_and_variance(parts: pd.DataFrame) -> Figure:
+    """Squared error as stacked ``bias`` and ``variance``, beside ``accuracy``. Each row is a setting."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(8.4, 3.6), width_ratios=[3, 2], layout="constrained")
+    settings, below = [plain(name) for name in parts.index], np.zeros(len(parts))
+    layers = {
+        "bias": ("bias and noise", {"color": BLUE}),
+        "variance": ("variance", {"color": ORANGE}),
+        "spread": ("spread, removed by averaging", {"color": "white", "edgecolor": GREY, "linestyle": ":"}),
+    }
+    for column, (name, look) in layers.items():
+        left.bar(settings, parts[column], bottom=below, label=name, **look)
+        below += parts[column].to_numpy()
+    left.set(xlabel=plain(parts.index.name), ylabel="Squared error")
+    figure.legend(loc="outside upper left", ncols=3)
+    right.plot(settings, parts["accuracy"], "D-", color=RED)
+    right.set(xlabel=plain(parts.index.name), ylabel="Accuracy (%)")
+    right.grid(axis="y")
+    return figure
+
+
+def rank_against_time(ranks: pd.Series, seconds: pd.Series, *, gap: float, ax: Axes | None = None) -> Axes:
+    """Each method's average rank and time. A band covers the ranks within ``gap`` of the best."""
+    ax = axes_or_new(ax, (7.2, 4.2))
+    ax.axhspan(ranks.min(), ranks.min() + gap, color="#EEEEEE", label="not separated from the best")
+    for name, style in method_styles(ranks.index).items():
+        point = 1000 * seconds[name], ranks[name]
+        ax.plot(*point, markersize=8, color=style["color"], marker=style["marker"])
+        ax.annotate(plain(name), point, xytext=(7, 0), textcoords="offset points", va="center", fontsize=9)
+    ax.set(
+        xscale="log", xlabel="CPU time to fit and predict one fold (ms)", ylabel="Average rank (1 is best)"
+    )
+    ax.set_xlim(1000 * seconds.min() / 1.5, 1000 * seconds.max() * 3)
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    ax.invert_yaxis()
+    ax.legend(loc="lower left")
+    return ax
