@@ -13,6 +13,15 @@ from committee.trees import C45Classifier
 
 TREE, BINARY_TREE, SVM = LEARNERS = "J.48", "J.48bin", "SMO"
 SCHEMES = {"C": "Cascading", "S": "Stacking", "G": "Grading"}
+#: The thesis's examples (Table 3.2), in the names of its result tables.
+EQUIVALENT_PAIRS = (
+    ("S[M=SMO();B=J.48(VDM())](x)", "S[M=SMO();B=J.48bin(VDM())](x)"),
+    ("C[M=J.48();B=J.48bin()](VDM(x))", "C[M=J.48bin();B=J.48()](VDM(x))"),
+    ("C[M=SMO(VDM());B=J.48(VDM())](x)", "C[M=SMO();B=J.48()](VDM(x))"),
+    ("S[M=SMO();B=J.48()](x)", "S[M=SMO(VDM());B=J.48()](x)"),
+    ("S[M=J.48();B=SMO()](x)", "S[M=J.48bin();B=SMO()](x)"),
+    ("S[M=J.48();B=SMO()](x)", "S[M=J.48bin(VDM());B=SMO()](x)"),
+)
 
 _LEARNER = "|".join(map(re.escape, LEARNERS))
 _NAME = re.compile(
