@@ -75,10 +75,9 @@ def test_every_candidate_answers_as_its_simplest_form():
 
 @pytest.mark.parametrize("scheme", ["S", "G"])
 def test_with_inner_folds_vdm_outside_is_not_vdm_on_both_levels(scheme):
-    inside, outside = f"{scheme}[M=SMO(VDM());B=J.48(VDM())](x)", f"{scheme}[M=SMO();B=J.48()](VDM(x))"
-    assert any(
-        (answers(inside, name) != answers(outside, name)).any() for name in ("primary", "breast-y", "monks-2")
-    )
+    inside = f"{scheme}[M=J.48(VDM());B=J.48bin(VDM())](x)"
+    outside = f"{scheme}[M=J.48();B=J.48bin()](VDM(x))"
+    assert any((answers(inside, name) != answers(outside, name)).any() for name in ("promoters", "primary"))
 
 
 def test_sharing_inner_cross_validations_changes_nothing():
