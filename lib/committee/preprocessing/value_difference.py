@@ -147,7 +147,8 @@ class _EncodedTable(Table):
     def _rank(self) -> Ranks:
         encoding, old = self._encoding, self._original.ranks
         # Numeric columns keep these ranks; the others' are replaced, all with equally many values at a time.
-        codes, n_levels, starts = (part[encoding.sources] for part in (old.codes, old.n_levels, old.starts))
+        sources = encoding.sources
+        codes, n_levels, starts = old.codes[sources], old.n_levels[sources], old.starts[sources]
         levels, n_classes = [old.levels], encoding.shares.shape[1]
         outputs = np.flatnonzero(encoding.is_share).reshape(-1, n_classes)
         for n_values in np.unique(encoding.n_values):
