@@ -1,4 +1,4 @@
-"""A Sphinx extension that dresses the README and the notebooks for the site, so that they need no markup."""
+"""A Sphinx extension that dresses the README, notebooks and docstrings, so that they need no markup."""
 
 import re
 import shutil
@@ -78,6 +78,20 @@ def link_chapters(text: str, pages: set[str]) -> str:
     return re.sub(rf"(?<=hapter\s)\d\d\b{outside_a_link}|(?<=\. \| )\d\d(?= \|\n)", link, text)
 
 
+def keep_initials(
+    app: Sphinx, kind: str, name: str, thing: object, options: object, lines: list[str]
+) -> None:
+    """In reStructuredText, "L. Breiman" would start a lettered list."""
+    lines[:] = [re.sub(r"^(\s*)(?=[A-Z]\. )", r"\1\\", line) for line in lines]
+
+
+def skip_routing(
+    app: Sphinx, kind: str, name: str, thing: object, skip: bool, options: object
+) -> bool | None:
+    """Leave out the ``set_fit_request`` and the like that scikit-learn adds to every estimator."""
+    return True if name.endswith("_request") else None
+
+
 def copy_front_page(app: Sphinx, error: Exception | None) -> None:
     if error is None:
         shutil.copyfile(app.outdir / f"{app.config.root_doc}.html", app.outdir / "index.html")
@@ -85,4 +99,6 @@ def copy_front_page(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", dress)
+    app.connect("autodoc-process-docstring", keep_initials)
+    app.connect("autodoc-skip-member", skip_routing)
     app.connect("build-finished", copy_front_page)

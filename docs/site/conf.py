@@ -34,10 +34,18 @@ nb_render_markdown_format = "myst"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 autodoc_inherit_docstrings = False
+autodoc_preserve_defaults = True
+autodoc_default_options = {
+    "members": True,
+    "inherited-members": "BaseEstimator, ClassifierMixin, TransformerMixin, BaseException, OSError, tuple",
+    "exclude-members": "fit, predict, predict_proba, transform, set_output, get_metadata_routing",
+}
+# Without this, an attribute such as classes_ loses its underscore.
+strip_signature_backslash = True
 napoleon_google_docstring = False
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 napoleon_use_rtype = False
-toc_object_entries_show_parents = "hide"
+toc_object_entries = False
 
 html_theme = "sphinx_book_theme"
 html_title = "Committee"
@@ -46,6 +54,8 @@ html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_copy_source = False
 html_show_copyright = False
+# Summaries are fetched, which a page opened from the disk may not do.
+html_show_search_summary = False
 # The figures are drawn on white.
 html_context = {"default_mode": "light"}
 html_theme_options = {"use_download_button": False, "use_fullscreen_button": False, "navbar_persistent": []}

@@ -23,7 +23,8 @@ def checkout(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
+# Not for the session: while Playwright runs, nothing else in the process can have an event loop.
+@pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

@@ -17,16 +17,3 @@ def run(*words, cwd=None, **variables):
     done = subprocess.run(words, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, f"{words}\n{done.stdout[-6000:]}\n{done.stderr[-6000:]}"
     return done.stdout
-
-
-class Environment:
-    """A new virtual environment."""
-
-    def __init__(self, python, folder):
-        run(python, "-m", "venv", folder)
-        self.programs = folder / ("Scripts" if os.name == "nt" else "bin")
-        self.python = self.programs / "python"
-
-    def install(self, *words):
-        # Compiling every module of every dependency would take longer than the checks do.
-        run(self.python, "-m", "pip", "install", "--quiet", "--no-compile", *words)
