@@ -1,7 +1,8 @@
 """The compiled loops that grow and prune every tree. They call each other, so they share one file.
 
-Columns arrive rank-coded, so a node orders its rows by counting, in time linear in their number. A node's
-rows are a slice of one pool, which is rearranged in place as [branch 0 | branch 1 | ... | missing].
+Columns arrive rank-coded. A node counts classes per value if a column has few values, and otherwise sorts its
+rows by counting and hands that order down to its children. A node's rows are a slice of one pool, which is
+rearranged in place as [branch 0 | branch 1 | ... | missing].
 Only branches that receive rows get a node, so a column with a distinct value on every row stays cheap.
 The rules, with their tolerances and ties, are set out in docs/trees.md.
 """
@@ -27,6 +28,9 @@ _NODE, _START, _END, _GAPS_START, _GAPS_END, _TOP, _CHILDREN_DONE = range(7)
 
 # A histogram with more cells than this is slower than sorting the rows.
 _CELLS_PER_ROW, _SPARE_CELLS = 3, 16
+
+#: As a depth or a frame: none.
+_NEVER = 2**31 - 1
 
 Unsigned = NDArray[np.uint32]
 
@@ -71,12 +75,30 @@ class _Search(NamedTuple):
     known: Floats
     left: Floats
     terms: Floats
+    size_terms: Floats
+    amounts: Floats
+    informations: Floats
+    right_sizes: Floats
     histograms: Floats
     batch: Indices
     whole_phi: Floats
     gains: Floats
     scores: Floats
     cuts: Indices
+
+
+class _Inherited(NamedTuple):
+    """What a node hands down about each column. A depth names the ancestor that found it out."""
+
+    constant_depth: Indices
+    sorted_depth: Indices
+    #: The rows by value, each as ``rank << 32 | row``. They are in step with the pool from ``origins`` on.
+    orders: NDArray[np.uint64]
+    origins: NDArray[np.int64]
+    spare: NDArray[np.uint64]
+    #: By row, at the current node.
+    classes: Unsigned
+    weights: Floats
 
 
 # Only `grow` and `prune` are called from Python; sparing the rest their wrappers halves the compile time.
@@ -92,6 +114,9 @@ _at = np.uint64
 _CENTRES = 1 + (np.arange(256) + 0.5) / 256
 _RECIPROCALS, _LOGARITHMS = 1 / _CENTRES, np.log2(_CENTRES)
 _SERIES = tuple((-1) ** term / (term + 1) / np.log(2) for term in range(5))
+_ARTANH = tuple(2 / (2 * term + 1) / np.log(2) for term in range(9))
+_ONE, _ROOT_HALF, _TWO_TO_52 = np.array([1, np.sqrt(0.5), 2.0**52]).view(np.uint64).tolist()
+_BLOCK = 32
 
 
 @_step
@@ -106,6 +131,25 @@ def _phi(x: float) -> float:
     square = r * r
     rest = r * _SERIES[0] + square * ((_SERIES[1] + r * _SERIES[2]) + square * (_SERIES[3] + r * _SERIES[4]))
     return x * ((((bits >> 52) - 1023) + _LOGARITHMS[slot]) + rest)
+
+
+@_loop
+def _phi_in_place(amounts: Floats, n_amounts: int) -> None:
+    # The same without a table, so that the compiler can do several at once. With x = m 2^e and m near 1,
+    # log m = 2 artanh((m - 1) / (m + 1)). Whole blocks spare a slow loop over the last few.
+    for at in range((n_amounts + _BLOCK - 1) // _BLOCK * _BLOCK):
+        x = amounts[at]
+        bits = np.float64(x).view(np.uint64) + np.uint64(_ONE - _ROOT_HALF)
+        exponent = np.uint64((bits >> np.uint64(52)) | np.uint64(_TWO_TO_52)).view(np.float64) - (
+            2.0**52 + 1023
+        )
+        mantissa = np.uint64((bits & np.uint64(2**52 - 1)) + np.uint64(_ROOT_HALF)).view(np.float64)
+        s = (mantissa - 1.0) / (mantissa + 1.0)
+        z, c = s * s, _ARTANH
+        z2 = z * z
+        low = (c[0] + z * c[1]) + z2 * (c[2] + z * c[3])
+        high = (c[4] + z * c[5]) + z2 * ((c[6] + z * c[7]) + z2 * c[8])
+        amounts[at] = x * (exponent + s * (low + z2 * z2 * high)) if x >= EPS else 0.0
 
 
 @_step
@@ -179,14 +223,22 @@ def _suits_counting(n_levels: int, n_present: int, n_rows: int) -> bool:
 
 @_step
 def _count(
-    ranks: Ranks, columns: Indices, upcoming: Indices, rows: Unsigned, weights: Floats, n_present: int, search: _Search
+    ranks: Ranks,
+    columns: Indices,
+    upcoming: Indices,
+    rows: Unsigned,
+    weights: Floats,
+    n_present: int,
+    search: _Search,
+    inherited: _Inherited,
 ) -> int:
-    # Fill histograms of (level, class) for the first upcoming column and, if there are that many, the next three
-    # that suit counting. Four at once take little longer than one, whose additions wait for each other.
+    # Fill histograms of (level, class) for the first upcoming column and, if there are that many, the next
+    # three that suit counting. Four at once take little longer than one, whose additions wait for each other.
     # Returns how many were filled.
     histograms, classes, batch, n_found = search.histograms, search.classes, search.batch, 0
     for position in upcoming:
-        if _suits_counting(ranks.n_levels[columns[position]], n_present, len(rows)):
+        varies = inherited.constant_depth[position] == _NEVER
+        if varies and _suits_counting(ranks.n_levels[columns[position]], n_present, len(rows)):
             batch[n_found] = columns[position]
             n_found += 1
             if n_found == 4:
@@ -222,43 +274,127 @@ def _drain(histogram: Floats, n_levels: int, n_present: int, buffers: _Buffers) 
 
 
 @_step
-def _best_cut(
-    whole: bool,
-    levels: Floats,
-    n_entries: int,
-    known: float,
-    min_side: float,
-    min_gap: float,
-    margin: float,
-    n_present: int,
-    search: _Search,
-    buffers: _Buffers,
-) -> tuple[float, float, int, int]:
-    # Move the entries to the left one by one; only the moved class's term of the entropy changes.
-    # Returns the information, the left size, the last entry on the left and the number of allowed cuts.
+def _score_whole_cuts(
+    levels: Floats, n_entries: int, known: float, side: float, gap: float, search: _Search, buffers: _Buffers
+) -> tuple[int, int, float]:
+    # Move the entries to the right one by one; only the moved class's term of the entropy changes. Those of
+    # the lowest value stay, which spares most rows of a sparse column. Fills search.informations, 0 where no
+    # cut is allowed after the entry. Returns the first entry filled, the number of cuts and the best score.
     keys, labels, weights = buffers.sorted_keys, buffers.sorted_items, buffers.sorted_weights
-    table, left, terms, totals = search.whole_phi, search.left, search.terms, search.known
-    for label in range(n_present):
-        left[label], terms[label] = 0.0, _phi_of(totals[label], whole, table)
-    information_base = _phi_of(known, whole, table)
-    best, best_left, best_entry, n_cuts, size = 0.0, 0.0, -1, 0, 0.0
-    for entry in range(n_entries - 1):
+    table, moved, terms, totals = search.whole_phi, search.left, search.terms, search.known
+    base, size, n_cuts, best, entry = _phi_of(known, True, table), 0.0, 0, 0.0, _at(n_entries - 1)
+    lowest, upper = keys[0], levels[keys[entry]]
+    while keys[entry] != lowest:
         label, weight = labels[entry], weights[entry]
+        entry -= _at(1)
         size += weight
-        if known - size <= min_side:
-            break
-        moved = left[label] + weight
-        term = _phi_of(moved, whole, table) + _phi_of(totals[label] - moved, whole, table)
-        information_base += term - terms[label]
-        left[label], terms[label] = moved, term
-        allowed = (size > min_side) & (levels[keys[entry]] + min_gap < levels[keys[entry + 1]])
-        n_cuts += allowed
-        # Looking up two terms in vain is cheaper than a branch that cannot be predicted; computing them is not.
-        if whole or allowed:
-            information = information_base - _phi_of(size, whole, table) - _phi_of(known - size, whole, table)
-            if information * allowed > best + margin:
-                best, best_left, best_entry = information, size, entry
-    return best, best_left, best_entry, n_cuts
+        search.right_sizes[entry] = size
+        right = moved[label] + weight
+        term = _phi_of(right, True, table) + _phi_of(totals[label] - right, True, table)
+        base += term - terms[label]
+        moved[label], terms[label] = right, term
+        lower = levels[keys[entry]]
+        allowed = (min(size, known - size) > side) & (lower + gap < upper)
+        information = (base - _phi_of(size, True, table) - _phi_of(known - size, True, table)) * allowed
+        search.informations[entry], best, n_cuts, upper = (
+            information,
+            max(best, information),
+            n_cuts + allowed,
+            lower,
+        )
+    return np.int64(entry), n_cuts, best
+
+
+@_step
+def _score_cuts(
+    levels: Floats, n_entries: int, known: float, side: float, gap: float, search: _Search, buffers: _Buffers
+) -> tuple[int, int, float]:
+    # The same for fractional weights, in three passes so that the logarithms are taken together.
+    keys, labels, weights = buffers.sorted_keys, buffers.sorted_items, buffers.sorted_weights
+    moved, terms, totals, amounts = search.left, search.terms, search.known, search.amounts
+    size, n_cuts, entry, at = 0.0, 0, _at(n_entries - 1), _at(1)
+    lowest, upper, amounts[0] = keys[0], levels[keys[entry]], known
+    while keys[entry] != lowest:
+        label, weight = labels[entry], weights[entry]
+        entry -= _at(1)
+        size += weight
+        search.right_sizes[entry] = size
+        right = moved[label] + weight
+        moved[label], lower = right, levels[keys[entry]]
+        allowed = (min(size, known - size) > side) & (lower + gap < upper)
+        amounts[at], amounts[at + _at(1)] = right, totals[label] - right
+        amounts[at + _at(2)], amounts[at + _at(3)] = size, known - size
+        buffers.keys[entry], n_cuts, upper = allowed, n_cuts + allowed, lower
+        at += _at(2 + 2 * allowed)
+    first, best = np.int64(entry), 0.0
+    if n_cuts == 0:
+        return first, 0, best
+    _phi_in_place(amounts, np.int64(at))
+    base, entry, at = amounts[0], _at(n_entries - 1), _at(1)
+    for _ in range(n_entries - 1 - first):
+        label, term = labels[entry], amounts[at] + amounts[at + _at(1)]
+        entry -= _at(1)
+        base += term - terms[label]
+        terms[label], is_cut = term, buffers.keys[entry]
+        information = (base - amounts[at + _at(2)] - amounts[at + _at(3)]) * is_cut
+        search.informations[entry], best = information, max(best, information)
+        at += _at(2 + 2 * is_cut)
+    return first, n_cuts, best
+
+
+@_step
+def _winning_cut(informations: Floats, first: int, end: int, best: float, margin: float) -> int:
+    # Going up, a cut replaces the one held if it is better by the margin. Nothing replaces the first cut that
+    # is within the margin of the best, so that one wins if it is clear of all before it.
+    entry, before = _at(first), 0.0
+    while informations[entry] + margin < best:
+        before = max(before, informations[entry])
+        entry += _at(1)
+    if informations[entry] > before + margin:
+        return np.int64(entry)
+    winner, held = -1, 0.0
+    for cut in range(first, end):
+        if informations[_at(cut)] > held + margin:
+            winner, held = cut, informations[_at(cut)]
+    return winner
+
+
+@_step
+def _recall(order: NDArray[np.uint64], inherited: _Inherited, buffers: _Buffers) -> int:
+    # Fill the lists that _sort fills from an inherited order. One entry stands for all of the lowest value.
+    lowest, start, n_left = order[0] | np.uint64(0xFFFFFFFF), _at(0), _at(len(order))
+    while n_left > 1:
+        half = n_left >> _at(1)
+        start, n_left = start + half * _at(order[start + half] <= lowest), n_left - half
+    for entry in range(len(order) - np.int64(start)):
+        packed = order[start + _at(entry)]
+        row = np.uint32(packed)
+        buffers.sorted_keys[entry] = packed >> np.uint64(32)
+        buffers.sorted_items[entry], buffers.sorted_weights[entry] = (
+            inherited.classes[row],
+            inherited.weights[row],
+        )
+    return len(order) - np.int64(start)
+
+
+@_loop
+def _hand_down(inherited: _Inherited, rows: Unsigned, start: int, n_left: int) -> None:
+    # Divide the inherited orders as the rows were divided in two; each side stays sorted.
+    goes_left, spare, marked = inherited.classes, inherited.spare, False
+    for position in range(len(inherited.origins)):
+        if inherited.sorted_depth[position] == _NEVER or inherited.constant_depth[position] != _NEVER:
+            continue
+        for i in range(0 if marked else len(rows)):
+            goes_left[rows[i]] = i < n_left
+        marked = True
+        order, left, right = inherited.orders[position, start - inherited.origins[position] :], _at(0), _at(0)
+        for i in range(len(rows)):
+            packed = order[i]
+            order[left], spare[right] = packed, packed
+            step = _at(goes_left[np.uint32(packed)])
+            left, right = left + step, right + _at(1) - step
+        for i in range(len(rows) - n_left):
+            order[left + _at(i)] = spare[i]
 
 
 @_step
@@ -382,6 +518,9 @@ def _choose_test(
     order: Indices,
     rules: Rules,
     state: NDArray[np.uint64],
+    start: int,
+    depth: int,
+    inherited: _Inherited,
     search: _Search,
     buffers: _Buffers,
 ) -> int:
@@ -394,14 +533,22 @@ def _choose_test(
         if measures[CLASS_SIZES + label] > 0:
             search.renumbered[label], search.sizes[n_present] = n_present, measures[CLASS_SIZES + label]
             n_present += 1
-    whole, weightless = size < len(table), False
     for i in range(n_rows):
         search.classes[i] = search.renumbered[np.uint32(labels[rows[i]])]
+    whole, weightless, by_row = size < len(table), False, False
+    for i in range(n_rows):
         whole &= weights[i] == np.floor(weights[i])
         weightless |= weights[i] == 0
     size_term = _phi_of(size, whole, table)
     for position in range(len(columns)):
         gains[position], scores[position] = -1.0, 0.0
+        # Nodes are grown depth first, so what was found this deep or deeper belongs to another branch.
+        if inherited.constant_depth[position] >= depth:
+            inherited.constant_depth[position] = _NEVER
+        if inherited.sorted_depth[position] >= depth:
+            inherited.sorted_depth[position] = _NEVER
+    for label in range(n_present):
+        search.size_terms[label] = _phi_of(search.sizes[label], whole, table)
 
     gain_sum, n_averaged, best_score = 0.0, 0, 0.0
     n_ordered, n_counted, n_drained = 0 if rules.n_drawn else len(columns), 0, 0
@@ -417,18 +564,36 @@ def _choose_test(
         if n_averaged and not rules.average_gain_filter:  # noqa: SIM102
             if column_weights[position] < best_score - len(columns) * EPS:
                 break
+        if inherited.constant_depth[position] != _NEVER:
+            continue
         column = columns[position]
         codes, n_levels = ranks.codes[column], np.int64(ranks.n_levels[column])
         # A row of weight 0 still marks a cut, which a histogram of weights would not show.
         if _suits_counting(n_levels, n_present, n_rows) and not weightless:
             if n_drained == n_counted:
                 upcoming = order[turn:n_ordered]
-                n_drained, n_counted = 0, _count(ranks, columns, upcoming, rows, weights, n_present, search)
+                n_drained, n_counted = (
+                    0,
+                    _count(ranks, columns, upcoming, rows, weights, n_present, search, inherited),
+                )
             n_entries = _drain(search.histograms[n_drained], n_levels, n_present, buffers)
             n_drained += 1
         else:
-            _sort(codes, n_levels, rows, search.classes, weights, buffers)
-            n_entries = n_rows
+            # A random tree looks at too few columns to repay keeping them in order.
+            keeps_order, n_entries = rules.n_drawn == 0 and n_values[column] == 0, n_rows
+            if inherited.sorted_depth[position] == _NEVER:
+                _sort(codes, n_levels, rows, rows if keeps_order else search.classes, weights, buffers)
+                if keeps_order:
+                    inherited.sorted_depth[position], inherited.origins[position] = depth, start
+                    for i in range(n_rows):
+                        rank = _at(buffers.sorted_keys[i])
+                        inherited.orders[position, i] = rank << np.uint64(32) | _at(buffers.sorted_items[i])
+            if keeps_order:
+                for i in range(0 if by_row else n_rows):
+                    inherited.classes[rows[i]], inherited.weights[rows[i]] = search.classes[i], weights[i]
+                by_row = True
+                offset = start - inherited.origins[position]
+                n_entries = _recall(inherited.orders[position, offset : offset + n_rows], inherited, buffers)
         keys, gaps = buffers.sorted_keys, 0.0
         for label in range(n_present):
             search.known[label] = search.sizes[label]
@@ -437,7 +602,10 @@ def _choose_test(
             search.known[buffers.sorted_items[n_entries]] -= buffers.sorted_weights[n_entries]
             gaps += buffers.sorted_weights[n_entries]
         known = size - gaps
-        if n_entries == 0 or keys[0] == keys[n_entries - 1] or known < EPS:
+        if n_entries == 0 or keys[0] == keys[n_entries - 1]:
+            inherited.constant_depth[position] = depth
+            continue
+        if known < EPS:
             continue
         gaps_term, last_left = size_term - _phi_of(gaps, whole, table), np.int64(-1)
 
@@ -453,21 +621,26 @@ def _choose_test(
             if rules.n_drawn:
                 side, min_gap = 0.0, 0.0
             levels = ranks.levels[ranks.starts[column] :]
-            scan = (levels, n_entries, known, side - EPS, min_gap, EPS * size, n_present, search, buffers)
-            # Two calls, so that each is compiled for its own kind of weights.
-            information, left, last_left, n_cuts = (
-                _best_cut(np.bool_(True), *scan) if whole else _best_cut(np.bool_(False), *scan)
-            )
+            for label in range(n_present):
+                search.left[label], search.terms[label] = 0.0, search.size_terms[label]
+            for label in range(n_present if gaps else 0):
+                search.terms[label] = _phi_of(search.known[label], whole, table)
+            scan = (levels, n_entries, known, side - EPS, min_gap, search, buffers)
+            first, n_cuts, information = _score_whole_cuts(*scan) if whole else _score_cuts(*scan)
+            fee = 0.0 if rules.n_drawn or n_cuts == 0 else _phi(float(n_cuts)) / n_cuts
+            if information - fee < EPS * size:
+                continue
+            last_left = _winning_cut(search.informations, first, n_entries - 1, information, EPS * size)
             if last_left < 0:
                 continue
+            information = search.informations[last_left] - fee
+            if information < EPS * size:
+                continue
+            if not rules.n_drawn and _known_rows(codes, n_levels, rows, copies, 2 * side) <= 2 * side - EPS:
+                continue
+            right = search.right_sizes[last_left]
             search.cuts[position, 0], search.cuts[position, 1] = keys[last_left], keys[last_left + 1]
-            split = gaps_term - _phi_of(left, whole, table) - _phi_of(known - left, whole, table)
-            if not rules.n_drawn:
-                information -= _phi(float(n_cuts)) / n_cuts
-                if information < EPS * size:
-                    continue
-                if _known_rows(codes, n_levels, rows, copies, 2 * side) <= 2 * side - EPS:
-                    continue
+            split = gaps_term - _phi_of(right, whole, table) - _phi_of(known - right, whole, table)
 
         if rules.n_drawn:
             if gaps > 0:
@@ -696,7 +869,7 @@ def grow(
     rules: Rules,
     seed: int,
 ) -> tuple[Indices, Floats]:
-    """Grow a tree, and collapse it unless it is random. ``order`` lists positions by falling column weight."""
+    """Grow a tree, and collapse it unless it is random. ``order`` lists positions by falling weight."""
     n_rows, n_columns = len(view_rows), len(columns)
     rows, weights = _pool(view_rows, view_weights)
     copies, n_copies = np.zeros(len(labels), np.int32), 0
@@ -718,12 +891,25 @@ def grow(
         np.empty(n_classes, np.float64),
         np.empty(n_classes, np.float64),
         np.empty(n_classes, np.float64),
+        np.empty(n_classes, np.float64),
+        np.zeros(4 * n_rows + 2 * _BLOCK, np.float64),
+        np.empty(n_rows, np.float64),
+        np.empty(n_rows, np.float64),
         np.zeros((4, _CELLS_PER_ROW * n_rows + _SPARE_CELLS), np.float64),
         np.empty(4, np.int32),
         np.empty(n_copies + 1, np.float64),
         np.empty(n_columns, np.float64),
         np.empty(n_columns, np.float64),
         np.empty((n_columns, 2), np.int32),
+    )
+    inherited = _Inherited(
+        np.zeros(n_columns, np.int32),
+        np.zeros(n_columns, np.int32),
+        np.empty((n_columns, 0 if rules.n_drawn else n_rows), np.uint64),
+        np.empty(n_columns, np.int64),
+        np.empty(n_rows, np.uint64),
+        np.empty(len(labels), np.uint32),
+        np.empty(len(labels), np.float64),
     )
     for count in range(n_copies + 1):
         search.whole_phi[count] = _phi(float(count))
@@ -753,7 +939,8 @@ def grow(
             continue
         position = _choose_test(
             ranks, n_values, labels, copies, rows[start:end], weights[start:end], measures[node],
-            columns, column_weights, averaged, order, rules, state, search, buffers,
+            columns, column_weights, averaged, order, rules, state, start, depth,
+            inherited, search, buffers,
         )  # fmt: skip
         if position == LEAF:
             continue
@@ -780,6 +967,12 @@ def grow(
         if n_branches < 2:
             _make_leaf(nodes[node])
             continue
+        n_left = branches[0, 2] - branches[0, 1]
+        if n_left + branches[1, 2] - branches[1, 1] == end - start:
+            _hand_down(inherited, rows[start:end], start, n_left)
+        else:
+            for position in range(n_columns):
+                inherited.sorted_depth[position] = _NEVER
         if n_nodes + n_branches > len(nodes):
             nodes, measures = (
                 _enlarged(nodes, n_nodes + n_branches),
@@ -845,6 +1038,7 @@ def _raised_error(
     weights: Floats,
     n_rows: int,
     adding: bool,
+    enough: float,
     pruning: Pruning,
     branches: NDArray[np.int64],
     shares: Floats,
@@ -852,11 +1046,12 @@ def _raised_error(
 ) -> float:
     # The estimated error of a subtree if it were given the first n_rows of the pool. Without missing values
     # its own rows would go where they are now, so the caller passes only the others and sets `adding`.
+    # More rows never lower a leaf's estimate, so the sum stops once it passes `enough`.
     stack, stack_shares = np.empty((32, 7), np.int64), np.zeros(32, np.float64)
     leaf = np.empty(measures.shape[1], np.float64)
     _push(stack[0], root, 0, n_rows, 0, 0, n_rows)
     total, n_frames = errors[root] if adding else 0.0, 1
-    while n_frames:
+    while n_frames and total <= enough:
         n_frames -= 1
         node = stack[n_frames, _NODE]
         if stack[n_frames, _TOP] + n_rows > len(rows):
@@ -917,10 +1112,12 @@ def prune(
             for code in ranks.codes[column]:
                 complete &= code != ranks.n_levels[column]
 
-    stack, n_frames = np.empty((64, 7), np.int64), 1
+    # The frames from `raised` on are in a raised subtree. The others hold the rows that they were grown on.
+    stack, n_frames, raised = np.empty((64, 7), np.int64), 1, _NEVER
     _push(stack[0], 0, 0, n_rows, 0, 0, n_rows)
     while n_frames:
         frame = n_frames - 1
+        raised = raised if frame >= raised else _NEVER
         node = stack[frame, _NODE]
         if stack[frame, _TOP] + n_rows > len(rows):
             rows, weights = _enlarged(rows, len(rows)), _enlarged(weights, len(rows))
@@ -928,7 +1125,8 @@ def prune(
         start, end, top = stack[frame, _START], stack[frame, _END], stack[frame, _TOP]
 
         if not stack[frame, _CHILDREN_DONE]:
-            _weigh(labels, rows[start:end], weights[start:end], measures[node])
+            if frame >= raised:
+                _weigh(labels, rows[start:end], weights[start:end], measures[node])
             spans[node, 0], spans[node, 1] = start, end
             n_branches, n_known = 0, 0
             if nodes[node, N_CHILDREN]:
@@ -985,7 +1183,8 @@ def prune(
                     n_sent += 1
             as_raised = _raised_error(
                 ranks, n_values, labels, nodes, measures, errors, largest, trial_rows, trial_weights,
-                n_sent, complete, pruning, branches, shares, buffers,
+                n_sent, complete, min(as_subtree + 0.1, as_leaf) + 2 * EPS, pruning,
+                branches, shares, buffers,
             )  # fmt: skip
         if as_leaf < min(as_subtree, as_raised) + 0.1 + EPS:
             _make_leaf(nodes[node])
@@ -994,7 +1193,7 @@ def prune(
         elif as_raised < as_subtree + 0.1 + EPS:
             _copy(nodes[largest, :BRANCH], nodes[node, :BRANCH])
             measures[node, THRESHOLD] = measures[largest, THRESHOLD]
-            stack[frame, _CHILDREN_DONE] = 0
+            stack[frame, _CHILDREN_DONE], raised = 0, min(raised, frame)
         else:
             errors[node] = as_subtree
             n_frames -= 1
