@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from committee.datasets import DataError, download, index, limits
+from committee.datasets import DataError, DataWarning, download, index, limits
 from committee.datasets.arff import read_arff
 from tests.fixtures.arff.ask_weka import HEAD, ask
 
 ANSWERS = json.loads((Path(__file__).parents[1] / "fixtures/arff/answers.json").read_text())
 #: Where we differ from WEKA on purpose; each has a test of its own below.
-DIFFERENT = {"sparse string"}
+DIFFERENT = {"sparse string", "date zone", "long row"}
 
 
 def written(folder, text):
@@ -51,6 +51,17 @@ def test_a_string_left_out_of_a_sparse_row_is_a_gap(tmp_path):
     assert frame["s"].isna().tolist() == [False, True]
 
 
+def test_a_date_that_goes_on_after_its_pattern_is_refused(tmp_path):
+    # WEKA drops the time of day without a word.
+    with pytest.raises(DataError, match="line 4, attribute 'v'.*T12:00"):
+        read_arff(written(tmp_path, ANSWERS["date zone"]["text"]))
+
+
+def test_values_after_the_last_attribute_are_ignored_but_not_silently(tmp_path):
+    with pytest.warns(DataWarning, match="from line 5"):
+        assert_as_weka(written(tmp_path, ANSWERS["long row"]["text"]), ANSWERS["long row"]["weka"])
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("weka"), reason="needs WEKA")
 def test_every_dataset_at_hand_reads_as_in_weka():
@@ -65,7 +76,6 @@ def test_every_dataset_at_hand_reads_as_in_weka():
         ("1,a\n\n% note\n2,z\n", r"case\.arff, line 8, attribute 'c': 'z' is not one of the declared"),
         ("1,a\nten,b\n", r"line 6, attribute 'x': 'ten' is not a number"),
         ("1\n", r"line 5: .* before attribute 'c'"),
-        ("1,a,b\n", r"line 5: .* after the last attribute, 'c'"),
         ("1,'a\n", r"line 5: the quote ' is never closed"),
         ("1,a,{-1}\n", r"line 5: the row's weight '-1'"),
         ("1,a,{heavy}\n", r"line 5: 'heavy' is not a number"),
@@ -103,6 +113,7 @@ def test_any_quoted_value_comes_back(tmp_path_factory, values):
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.text("01ab ?{},%'\n", max_size=14))
+@pytest.mark.filterwarnings("ignore::committee.datasets.DataWarning")
 def test_any_rows_are_read_or_clearly_refused(tmp_path_factory, rows):
     try:
         frame, _ = read_arff(written(tmp_path_factory.getbasetemp(), HEAD + rows))

@@ -194,6 +194,7 @@ def test_a_class_too_rare_for_the_score_is_pointed_out():
         ({"datasets": (X, y.where(y.index > 0))}, "missing in 1"),
         ({"datasets": (X[:50], y[:50])}, "two classes"),
         ({"datasets": (X[::10], y[::10])}, "too few for 10 folds"),
+        ({"datasets": (X.replace(2.5, np.inf), y)}, "'sepalwidth' contains infinity"),
         ({"cv": 1}, "at least 2 folds"),
         ({"cv": KFold(), "repeats": 2}, "sets its own"),
         ({"repeats": 0}, "repeats"),

@@ -22,7 +22,7 @@ from committee.experiments.display import as_text
 from committee.experiments.scoring import score_name
 
 _OUTPUTS = ("report", "csv", "latex", "store")
-_READING = ("target", "encoding", "separator", "decimal", "header", "sheet", "missing", "drop")
+_READING = ("target", "encoding", "separator", "decimal", "date_format", "header", "sheet", "missing", "drop")
 _MOST_WARNINGS = 30
 _wrapped = partial(fill, width=100, break_on_hyphens=False)
 
@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
     add("--separator", type=_separator, metavar="CHARACTER", help="between cells; also tab or space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, if day and month could be swapped")
     add("--header", type=_whole, metavar="ROW", help="the row of column names; 0 if there is none")
     add("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
 

@@ -1,10 +1,12 @@
 """Read WEKA's ARFF format, keeping the declared values and their order."""
 
 import math
+import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -13,7 +15,7 @@ import pandas as pd
 
 from committee.datasets import dates, limits
 from committee.datasets.arff_tokens import Quoted, plain, tokens
-from committee.datasets.errors import DataError
+from committee.datasets.errors import DataError, DataWarning, counted
 from committee.datasets.text import read_text
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -40,25 +42,37 @@ class _Attribute:
 
 
 _EPOCH = Quoted("epoch")
+_JAVA_NUMBER = re.compile(
+    r"\s*([+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|NaN|Infinity|0[xX][\da-fA-F.]+[pP][+-]?\d+))[fFdD]?\s*"
+)
 
 
 def read_arff(path: Path, encoding: str = "utf-8") -> Arff:
     """Numbers and dates become floats; nominal and string attributes become categories."""
     lines = _lines(path, read_text(path, encoding))
-    attributes = _header(path, lines)
+    attributes, lines = _header(path, lines)
     width = len(attributes)
     omitted = [attribute.omitted() for attribute in attributes]
     cells: list[str] = []
-    line_numbers, weights = [], {}
+    line_numbers, weights, long_rows = [], {}, []
     for number, row in lines:
         if len(row) != width or "{" in row or "}" in row:
             with _at(path, number):
                 row, weight = _full_row(row, attributes, omitted)
             if weight is not None:
                 weights[len(line_numbers)] = weight
-        cells += row
+            if len(row) > width:
+                long_rows.append(number)
+        cells += row[:width]
         line_numbers.append(number)
         limits.check_shape(path, len(line_numbers), width)
+    if long_rows:
+        warnings.warn(
+            f"{path.name}: In {counted(len(long_rows), 'row')}, from line {long_rows[0]}, values follow "
+            f"the last attribute, {attributes[-1].name!r}. As in WEKA they are ignored; quote any blanks.",
+            DataWarning,
+            stacklevel=2,
+        )
     grid = np.array(cells, dtype=object).reshape(-1, width)
     frame = pd.DataFrame(
         {
@@ -87,20 +101,16 @@ def _lines(path: Path, text: str) -> Lines:
             yield number, row
 
 
-def _header(path: Path, lines: Lines) -> list[_Attribute]:
+def _header(path: Path, lines: Lines) -> tuple[list[_Attribute], Lines]:
+    """The attributes, and the rows that follow them."""
     attributes: dict[str, _Attribute] = {}
     for number, row in lines:
         keyword = row[0].lower()
-        if keyword == "@attribute" and len(row) == 2:
-            # WEKA lets the list of values start on the next line.
-            row += next(lines, (0, []))[1]
         with _at(path, number):
             if keyword == "@data":
                 if not attributes:
                     raise ValueError("no @attribute comes before @data")
-                if len(row) > 1:
-                    raise ValueError("the rows must start on the line after @data")
-                return list(attributes.values())
+                return list(attributes.values()), chain([(number, row[1:])] if row[1:] else [], lines)
             if keyword == "@attribute":
                 attribute = _attribute(row[1:])
                 if attributes.setdefault(attribute.name, attribute) is not attribute:
@@ -116,10 +126,10 @@ def _attribute(words: list[str]) -> _Attribute:
         raise ValueError("an attribute needs a name and a type")
     name, kind, rest = plain(words[0]), words[1].lower(), words[2:]
     if kind == "{":
-        if "}" not in rest:
-            raise ValueError(f"the values of attribute {name!r} lack their closing brace")
+        if rest[-1:] != ["}"] or "}" in rest[:-1]:
+            raise ValueError(f"the values of attribute {name!r} must end the line with their closing brace")
         # In a declaration even a bare ? is a value.
-        values = [Quoted(value) if value == "?" else value for value in rest[: rest.index("}")]]
+        values = [Quoted(value) if value == "?" else value for value in rest[:-1]]
         if len(set(values)) < len(values):
             raise ValueError(f"attribute {name!r} declares a value twice")
         return _Attribute(name, "nominal", tuple(values))
@@ -139,7 +149,7 @@ def _attribute(words: list[str]) -> _Attribute:
 def _full_row(
     row: list[str], attributes: list[_Attribute], omitted: list[str]
 ) -> tuple[list[str], float | None]:
-    """One value per attribute, and the weight, from a row that is sparse, weighted or wrong."""
+    """At least one value per attribute, and the weight, from a row that is sparse, weighted or wrong."""
     weight = None
     if len(row) > 3 and row[-3] == "{" and row[-1] == "}":
         weight = _number(row[-2])
@@ -157,10 +167,6 @@ def _full_row(
         raise ValueError(
             f"the row ends after {len(row)} of {len(attributes)} values, before attribute "
             f"{attributes[len(row)].name!r}; write a missing value as ?"
-        )
-    if len(row) > len(attributes):
-        raise ValueError(
-            f"the row goes on after the last attribute, {attributes[-1].name!r}; quote values with blanks"
         )
     return row, weight
 
@@ -204,21 +210,14 @@ def _value(attribute: _Attribute, cell: str, codes: dict[str, int]) -> float:
     if attribute.kind == "numeric":
         return _number(cell)
     if attribute.kind == "date":
-        return (
-            0.0
-            if cell is _EPOCH
-            else dates.epoch_milliseconds(datetime.strptime(cell, attribute.date_format))
-        )
+        return 0.0 if cell is _EPOCH else dates.epoch_milliseconds(dates.parse(cell, attribute.date_format))
     if cell not in codes:
         raise ValueError(f"{cell!r} is not one of the declared values")
     return codes[cell]
 
 
 def _number(cell: str) -> float:
-    # Python would take 1_000, which WEKA refuses; WEKA takes Java's 1.5f and 1.5d.
-    try:
-        if "_" not in cell:
-            return float(cell[:-1] if cell[-1:] in "fFdD" and cell[-2:-1] in "0123456789." else cell)
-    except ValueError:
-        pass
-    raise ValueError(f"{cell!r} is not a number")
+    # Python would also take 1_000 and inf. Java also takes 1.5f and hexadecimal.
+    if not (found := _JAVA_NUMBER.fullmatch(cell)):
+        raise ValueError(f"{cell!r} is not a number")
+    return float.fromhex(found[1]) if "x" in found[1].lower() else float(found[1])

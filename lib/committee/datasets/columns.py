@@ -1,29 +1,30 @@
 """Decide whether a column of text holds numbers, dates or categories."""
 
 import math
-import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from committee.datasets import numerals
-from committee.datasets.dates import epoch_milliseconds
+from committee.datasets.date_cells import AmbiguousDates, looks_like_date, read_dates
 from committee.datasets.errors import DataError, listed, option
 
 #: Among numbers these can only mean a gap. Among words they may be a category, such as North America.
 GAP_WORDS = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ].+)?")
-_OTHER_DATE = re.compile(r"(\d{1,4}([ ./-])\w{1,9}\2\d{1,4}|[^\W\d]{3,9}\.? \d\d?,? \d{4})( .+)?")
 _SYMBOLS = "$€£¥% "
 
 
 def without_symbol(text: str) -> str:
     return text.strip(_SYMBOLS)
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
 
 
 @dataclass
@@ -33,6 +34,7 @@ class ColumnReader:
     path: Path
     rows: np.ndarray
     decimal: str
+    date_format: str | None
     notes: list[str]
 
     def read(self, name: str, cells: list[str]) -> np.ndarray | pd.Categorical:
@@ -41,7 +43,14 @@ class ColumnReader:
         texts = [text for text in counts if text not in gap_words]
         if counts and not texts:
             return self.nominal(name, cells)
-        values = self._quantities(texts)
+        try:
+            values = read_dates(texts, self.date_format) or self._numbers(texts)
+        except AmbiguousDates as error:
+            problem = (
+                f"could have the day or the month first. Say which with {option('date-format')}, "
+                "such as %d/%m/%Y, or list the column under --nominal or --drop."
+            )
+            raise self._error(name, cells, str(error), problem) from None
         if unread := [text for text in texts if values[text] is None]:
             self._check_strays(name, cells, counts, texts, unread)
             return self.nominal(name, cells)
@@ -59,15 +68,16 @@ class ColumnReader:
                 f"In column {name!r}, {listed(kept)} is kept as a category. "
                 f"If it means a gap, use {option('missing', kept[0])}."
             )
-        folded = Counter(value.casefold() for value in values)
-        if alike := [value for value in values if folded[value.casefold()] > 1]:
-            self.notes.append(f"Column {name!r} has values that differ only in letter case: {listed(alike)}.")
+        folded = Counter(map(_folded, values))
+        if alike := [value for value in values if folded[_folded(value)] > 1]:
+            self.notes.append(
+                f"In column {name!r}, {listed(alike)} are kept apart, though they differ only in letter case "
+                "or the like. If they mean the same, spell them the same."
+            )
         categories = pd.Index(values, dtype="str")
         return pd.Categorical.from_codes(categories.get_indexer(cells), categories)
 
-    def _quantities(self, texts: list[str]) -> dict[str, float | None]:
-        if texts and 2 * sum(bool(_ISO_DATE.fullmatch(text)) for text in texts) > len(texts):
-            return {text: _milliseconds(text) for text in texts}
+    def _numbers(self, texts: list[str]) -> dict[str, float | None]:
         # A currency or percent sign says nothing if every cell has the same one.
         symbols = {text.replace(without_symbol(text), "").strip() for text in texts}
         bare = without_symbol if len(symbols) == 1 else str
@@ -77,7 +87,8 @@ class ColumnReader:
         self, name: str, cells: list[str], counts: Counter[str], texts: list[str], unread: list[str]
     ) -> None:
         """Refuse a column of numbers with a few other cells. Codes such as 2, 3, 4, 5more get a note."""
-        numbers = [t for t in texts if numerals.is_number(without_symbol(t)) or _ISO_DATE.fullmatch(t)]
+        strays = set(unread)
+        numbers = [t for t in texts if t not in strays or numerals.is_number(without_symbol(t))]
         n_numbers = sum(counts[text] for text in numbers)
         n_words = sum(counts[text] for text in texts) - n_numbers
         if len(numbers) > max(10, len(texts) / 2) or (n_numbers > 1 and n_words <= max(1, n_numbers / 10)):
@@ -90,19 +101,12 @@ class ColumnReader:
             )
         if 2 * n_numbers >= n_words:
             self.notes.append(f"Column {name!r} mixes numbers with {listed(unread, 3)}, so it is nominal.")
-        elif all(_OTHER_DATE.fullmatch(text) for text in texts):
+        elif all(map(looks_like_date, texts)):
             self.notes.append(
                 f"Column {name!r} is nominal, but {texts[0]!r} looks like a date. "
-                "Write dates as 2024-02-01 to have them read as quantities."
+                f"To have it read as a quantity, use {option('date-format')}."
             )
 
     def _error(self, name: str, cells: list[str], cell: str, problem: str) -> DataError:
         row = self.rows[cells.index(cell)]
         return DataError(f"{self.path}, row {row}, column {name!r}: {listed([cell])} {problem}")
-
-
-def _milliseconds(text: str) -> float | None:
-    try:
-        return epoch_milliseconds(datetime.fromisoformat(text)) if _ISO_DATE.fullmatch(text) else None
-    except ValueError:
-        return None

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 DEFAULT_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
 _PIECE = re.compile(r"'((?:[^']|'')+)'|''|([A-Za-z])\2*|%")
+_LAST_FRACTION = re.compile(r"(?<=[.,])\d+(?=[^.,]*$)")
 _BY_LENGTH = {"yy": "%y", "M": "%m", "MM": "%m", "MMM": "%b", "E": "%a", "EE": "%a", "EEE": "%a"}
 _BY_LETTER = {
     "y": "%Y", "M": "%B", "d": "%d", "D": "%j", "E": "%A", "H": "%H", "h": "%I", "a": "%p",
@@ -15,6 +16,15 @@ _BY_LETTER = {
 
 def strptime_format(pattern: str) -> str:
     return _PIECE.sub(_translate, pattern)
+
+
+def parse(text: str, spelling: str) -> datetime:
+    """As Java reads it: the year is 1970 unless given, and ".45" is 45 milliseconds."""
+    if "%f" in spelling:
+        text = _LAST_FRACTION.sub(lambda digits: digits[0].zfill(3), text)
+    if "%y" not in spelling.lower():
+        text, spelling = f"1970 {text}", f"%Y {spelling}"
+    return datetime.strptime(text, spelling)
 
 
 def epoch_milliseconds(moment: datetime) -> float:

@@ -17,7 +17,7 @@ class DataWarning(UserWarning):
 
 def option(name: str, value: object = None) -> str:
     """An option as a message names it, for the command line and for Python."""
-    return f"--{name}{'' if value is None else f' {value}'} ({name}= in Python)"
+    return f"--{name}{'' if value is None else f' {value}'} ({name.replace('-', '_')}= in Python)"
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:

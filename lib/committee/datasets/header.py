@@ -9,6 +9,8 @@ from committee.datasets.errors import DataError, counted, listed, option
 from committee.datasets.grid import Grid, tidy
 from committee.datasets.numerals import is_number
 
+#: How far down the target's name is looked for.
+MOST_TITLE_ROWS = 30
 _SAMPLE_ROWS = 1000
 _SAMPLE_COLUMNS = 200
 
@@ -44,11 +46,15 @@ def _find(path: Path, grid: Grid, target: str | None, notes: list[str]) -> tuple
     cells = grid.cells[:_SAMPLE_ROWS]
     filled = (cells != "").sum(axis=1)
     # A title fills few of the columns.
-    start = int(np.argmax(filled > np.median(filled) / 2))
+    start = int(np.argmax(filled > np.quantile(filled, 0.75) / 2))
     if filled[start] == 1 and filled.max() > 1:
         start = int(np.argmax(filled > 1))
-    if target is not None and tidy(target).casefold() in map(str.casefold, cells[start]):
-        return start, True
+    if target is not None:
+        for at in range(start, min(start + MOST_TITLE_ROWS, len(cells))):
+            # Further down, a class that is spelt like its column must not pass for the header.
+            named = tidy(target).casefold() in map(str.casefold, cells[at])
+            if named and (at == start or (filled[at] > filled[start] and _is_header(cells[at:], False))):
+                return at, True
     # A wide title, or a row that groups the columns, is followed by a fuller row of names.
     while (
         start + 2 < len(cells) and filled[start] < filled[start + 1] and _is_header(cells[start + 1 :], True)

@@ -33,6 +33,7 @@ def read(
     encoding: str = "utf-8",
     separator: str | None = None,
     decimal: str | None = None,
+    date_format: str | None = None,
     header: int | None = None,
     sheet: str | None = None,
     missing: Names = (),
@@ -58,10 +59,12 @@ def read(
         The character between cells. None chooses among comma, semicolon, tab and bar.
     decimal : {".", ","}, default=None
         None takes the mark that the file's numbers show.
+    date_format : str, default=None
+        Such as "%d/%m/%Y". Needed only if a column's dates could be read in two ways.
     header : int, default=None
         The row of column names, counted from 1 as in a spreadsheet; 0 if there is none. None looks for it.
     sheet : str, default=None
-        Needed if several sheets of a workbook are in use.
+        Needed if several sheets of a workbook are in use, unless only one of them has the target.
     missing : str or list of str, default=()
         Cells that mean a gap, besides an empty one and ``?``.
     nominal : str or list of str, default=()
@@ -87,14 +90,15 @@ def read(
     if header is not None and not (isinstance(header, int) and header >= 0):
         raise ValueError(f"header must be a row number from 1, or 0 for no header; got {header!r}.")
     path = Path(path).expanduser()
-    request = _Request(path, target, _as_list(missing), _as_list(nominal), _as_list(drop))
+    request = _Request(path, target, _as_list(missing), _as_list(nominal), _as_list(drop), date_format)
     kind = Path(path.name.lower().removesuffix(".gz")).suffix
     if kind in _OTHER_FORMATS:
         raise DataError(f"{path}: {kind} files cannot be read. Save the table as xlsx, CSV or ARFF.")
     if kind == ".arff":
         X, y, weights = request.from_arff(encoding)
     elif kind in (".xlsx", ".xlsm"):
-        X, y, weights = request.from_grid(read_worksheet(path, sheet, decimal or "."), header, decimal or ".")
+        grid, decimal = read_worksheet(path, sheet, target, decimal, request.notes)
+        X, y, weights = request.from_grid(grid, header, decimal)
     else:
         X, y, weights = request.from_grid(read_delimited(path, encoding, separator), header, decimal)
     labels.check_count(path, y)
@@ -136,6 +140,7 @@ class _Request:
     missing: list[str]
     nominal: list[str]
     drop: list[str]
+    date_format: str | None
     notes: list[str] = field(default_factory=list)
 
     def from_arff(self, encoding: str) -> _Read:
@@ -165,7 +170,7 @@ class _Request:
                 cell for name in [*attributes, target] if name not in nominal for cell in columns[name]
             }
             decimal = numerals.decimal_mark(self.path, sorted(map(without_symbol, spellings)), grid.separator)
-        reader = ColumnReader(self.path, body.rows[labelled], decimal, self.notes)
+        reader = ColumnReader(self.path, body.rows[labelled], decimal, self.date_format, self.notes)
         y = self._classes(reader, target, columns[target], target in nominal)
         X = pd.DataFrame(
             {

@@ -219,6 +219,8 @@ def _checked(X: Any, y: Any, groups: Any) -> tuple[Any, Any, Any]:
         )
     if n_gaps := pd.isna(y).sum():
         raise ValueError(f"the label is missing in {n_gaps} of its rows. Drop them first.")
+    if isinstance(X, pd.DataFrame) and (endless := np.isinf(X.select_dtypes("floating")).any()).any():
+        raise ValueError(f"its column {endless.idxmax()!r} contains infinity. Make that a gap or a number.")
     labels = pd.unique(np.asarray(y))
     if len(labels) < 2:
         raise ValueError("it needs at least two classes.")
