@@ -50,6 +50,9 @@ class PairwiseLinearSVC(EncodedClassifier):
     left out. A machine that has not converged after about two million steps stops with a warning; that takes
     a very large ``C`` or very large weights.
 
+    WEKA's SMO poses the same problem, but now and then stops short of the optimum. A few labels then differ,
+    and boosting can magnify that.
+
     References
     ----------
     J. Platt, "Sequential minimal optimization", Microsoft Research MSR-TR-98-14, 1998.
