@@ -17,9 +17,9 @@ dependencies:
   - pooch>=1.8
   - rdata>=0.11
   - scikit-learn>=1.9,<1.11
-  - scikit-posthocs>=0.11
   - scipy>=1.14
   - seaborn-base>=0.13
+  - statsmodels
   - threadpoolctl>=3.5
   - tqdm>=4.66
   # The chapters
@@ -40,4 +40,5 @@ dependencies:
   - pytest-xdist>=3.6
   - pip
   - pip:
+      # This also brings scikit-posthocs: conda-forge's 0.12 cannot be imported beside statsmodels 0.15.
       - --editable .
