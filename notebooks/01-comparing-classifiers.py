@@ -321,7 +321,7 @@ def datasets_needed(k, gap):
 
 
 # %% tags=["solution"]
-def datasets_needed(k, gap):  # noqa: F811
+def datasets_needed(k, gap):
     # The critical difference shrinks with the square root of the number of datasets.
     return int(np.ceil((stats.critical_difference(k, 1) / gap) ** 2))
 

@@ -20,20 +20,14 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from IPython.display import Markdown, display
 
 from committee import datasets, plots, stats
 from committee.replication import published, results, scorecard
 from committee.replication.verdicts import Verdict
-from committee.workbook import check, exhibit, setup
+from committee.workbook import check, exhibit, say, setup
 
 setup()
 pd.set_option("display.max_colwidth", None)
-
-
-def say(text):
-    display(Markdown(text))
-
 
 claims, cells = scorecard.claims(), scorecard.compared_cells()
 assert len(claims) == 38
@@ -107,7 +101,7 @@ exhibit("workbook", "published-against-ours", figure, caption="Every published a
 # ### Maudes's cells at 10×10
 #
 # How close is close enough depends on the method. Trial runs set these tolerances before ours began: 0.01
-# points for single trees, nearest neighbours, Bagging of trees and RFW; 0.3 for SVMs and boosting; and 2
+# points for single trees, nearest neighbours, Bagging and Subspaces of trees, and RFW; 0.3 for SVMs and boosting; and 2
 # points for the other methods and for data known to differ from the thesis's. A cell that several studies
 # share counts once here.
 
@@ -312,7 +306,7 @@ def smallest_prefix(table, method, opponent):
 
 
 # %% tags=["solution"]
-def smallest_prefix(table, method, opponent):  # noqa: F811
+def smallest_prefix(table, method, opponent):
     for n in range(10, len(table) + 1):
         if stats.sign_test(*stats.win_tie_loss(table[method][:n], table[opponent][:n])).outcome > 0:
             return n

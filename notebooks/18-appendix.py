@@ -15,15 +15,14 @@
 # **Read first**: chapter 15, which sums these tables up.
 
 # %%
-from IPython.display import Markdown, display
-
 from committee import stats
 from committee.replication import results
+from committee.replication.enes import tables as enes_tables
 from committee.replication.maudes import printed, tables
-from committee.workbook import check, exhibit, setup
+from committee.workbook import check, exhibit, say, setup
 
 setup()
-display(Markdown(f"Our numbers come from {results.source()}. An empty cell of ours has not been run."))
+say(f"Our numbers come from {results.source()}. An empty cell of ours has not been run.")
 
 # %% [markdown]
 # ## Enes: error at each kernel width
@@ -31,7 +30,10 @@ display(Markdown(f"Our numbers come from {results.source()}. An empty cell of ou
 # Test error in percent. The width is the thesis's σ, which acts as γ (chapter 15).
 
 # %%
-ENES_PLACEHOLDER
+for number in enes_tables.APPENDIX:
+    exhibit(
+        "enes", f"Table {number}", enes_tables.table(number), caption=enes_tables.caption(number), folded=True
+    )
 
 # %% [markdown]
 # ## Maudes: how to read the tables
@@ -48,7 +50,7 @@ tables.table("A.23").head()
 def appendix_of(study):
     for number in printed.numbers(study):
         if number.startswith("A."):
-            caption = f"{tables.description(number)}. {tables.protocol(number)}"
+            caption = f"{printed.description(number)}. {tables.protocol(number)}"
             exhibit("maudes", f"Table {number}", tables.table(number), caption=caption, folded=True)
 
 
@@ -120,7 +122,7 @@ def widest_spread(table):
 
 
 # %% tags=["solution"]
-def widest_spread(table):  # noqa: F811
+def widest_spread(table):
     return (table.max(axis=1) - table.min(axis=1)).idxmax()
 
 

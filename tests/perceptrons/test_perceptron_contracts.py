@@ -1,11 +1,14 @@
 """scikit-learn's checks and ours, and what happens at the limits."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning
 
+from committee import datasets
 from committee.perceptrons import (
     BayesPointClassifier,
     BoostedPerceptronClassifier,
@@ -49,6 +52,10 @@ def seeded(estimator, **parameters):
     return clone(estimator).set_params(**seed, **parameters)
 
 
+def advised(caught):
+    return float(re.search(r"soft_margin=(\S+)\.( |$)", str(caught[0].message))[1])
+
+
 def overlapping():
     random = np.random.default_rng(0)
     return random.normal(size=(30, 2)), np.arange(30) % 2
@@ -57,10 +64,10 @@ def overlapping():
 @pytest.mark.parametrize("estimator", EVERY_KIND, ids=repr)
 def test_overlapping_classes_end_at_the_cap_and_the_advice_works(estimator, recwarn):
     X, y = overlapping()
-    with pytest.warns(ConvergenceWarning, match="soft margin"):
+    with pytest.warns(ConvergenceWarning, match="soft margin") as caught:
         model = seeded(estimator, max_epochs=50).fit(X, y)
     assert np.isfinite(model.decision_function(X)).all()
-    assert seeded(estimator, soft_margin=1.0).fit(X, y).solutions_[0].converged
+    assert seeded(estimator, soft_margin=advised(caught)).fit(X, y).solutions_[0].converged
     assert not recwarn
 
 
@@ -70,6 +77,14 @@ def test_identical_rows_of_both_classes_give_finite_scores(estimator, kernel):
     for X in (np.zeros((4, 2)), np.ones((4, 9))):
         model = seeded(estimator, kernel=kernel, max_epochs=20).fit(X, [0, 1, 0, 1])
         assert not model.solutions_[0].converged and np.isfinite(model.decision_function(X)).all()
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3])
+def test_the_advised_soft_margin_works_at_any_scale(unit):
+    X, y = datasets.load("heart-statlog", prepared_for="enes")
+    with pytest.warns(ConvergenceWarning) as caught:
+        model = PerceptronClassifier(random_state=0).fit(unit * X, y)
+    assert model.set_params(soft_margin=advised(caught)).fit(unit * X, y).solutions_[0].converged
 
 
 def test_a_plane_that_does_not_separate_is_not_balanced():

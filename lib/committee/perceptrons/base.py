@@ -48,17 +48,18 @@ class PlaneClassifier(ClassifierMixin, BaseEstimator):
         self._schema = view.table.schema
         rows = self._learn_encoding(view)
         self._kernel = Kernel(self.kernel, self._gamma_for(rows), self.degree)
-        solutions, gram, seen = [], None, view.classes.seen
+        solutions, messages, gram, seen = [], [], None, view.classes.seen
         for positive in seen[1:] if len(seen) == 2 else seen:
             signs = np.where(view.labels == positive, 1.0, -1.0)
             problem = Problem(rows, signs, self._kernel, float(self.soft_margin), gram)
             solutions.append(self._solve(problem, seed))
+            messages += self._shortfalls(problem, solutions[-1])
             # The pools refer back to the problem, and would keep its arrays alive.
             problem.pools.clear()
             gram = problem.known_gram
         self._rows = None if self._kernel.is_linear else rows.copy()
         self.classes_, self.solutions_ = view.classes.declared[seen], solutions
-        for message in dict.fromkeys(text for solution in solutions for text in self._shortfalls(solution)):
+        for message in dict.fromkeys(messages):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
@@ -103,13 +104,12 @@ class PlaneClassifier(ClassifierMixin, BaseEstimator):
         """Train on one two-class problem, without validating or warning."""
         raise NotImplementedError
 
-    def _shortfalls(self, solution: Solution) -> list[str]:
+    def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
         if solution.converged:
             return []
         return [
             f"{type(self).__name__} did not separate the classes in max_epochs={self.max_epochs}. If they "
-            "overlap, use a soft margin, such as soft_margin=1.0 on standardised features; if not, raise "
-            "max_epochs."
+            f"overlap, {soft_margin_advice(problem)}. If not, standardise the features or raise max_epochs."
         ]
 
     def _check_parameters(self) -> None:
@@ -162,6 +162,12 @@ class PlaneClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def soft_margin_advice(problem: Problem) -> str:
+    # A private feature as long as a typical row lets a few updates put any row right.
+    amount = max(float(problem.squares.mean()) + 1, 10 * problem.softness)
+    return f"use a soft margin, such as soft_margin={float(f'{amount:.1g}'):g}"
 
 
 def _sum_of_squares(values: Floats) -> float:

@@ -105,8 +105,8 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
             planes, converged, votes, found.planes, found.epochs, found.n_candidates, found.filter_met
         )
 
-    def _shortfalls(self, solution: Solution) -> list[str]:
-        return super()._shortfalls(solution) + unmet_filter(solution, self.dissimilarity)
+    def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
+        return super()._shortfalls(problem, solution) + unmet_filter(solution, self.dissimilarity)
 
 
 def unmet_filter(solution: Solution, dissimilarity: float | str) -> list[str]:

@@ -92,6 +92,10 @@ class Planes:
         """Each plane's score of each row, given the rows' features or kernel values; shape (rows, T)."""
         return design @ self.weights.T + self.bias
 
+    def score_gap(self, other: "Planes") -> float:
+        """The distance between the training scores, as a share of the length of the other's."""
+        return float(np.linalg.norm(self.scores - other.scores) / np.linalg.norm(other.scores))
+
     def _arrays(self) -> list[str]:
         return ["multipliers", "bias", "scores"] + ([] if self.coef is None else ["coef"])
 

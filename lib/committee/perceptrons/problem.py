@@ -83,8 +83,8 @@ class Problem:
         return Planes(coef, zeros, np.zeros(1), zeros, self.signs, self.softness)
 
     @property
-    def radius(self) -> float:
-        """The length of the longest row."""
+    def squares(self) -> Floats:
+        """Each row's product with itself."""
         if self.prefers_gram:
-            return float(np.sqrt(self.gram.diagonal().max()))
-        return float(np.sqrt(np.einsum("ij,ij->i", self.X, self.X).max() + self.softness))
+            return self.gram.diagonal()
+        return np.einsum("ij,ij->i", self.X, self.X) + self.softness

@@ -132,12 +132,12 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
     def _start(self, problem: Problem, guide: Planes, seed: int) -> Planes:
         if self.init == "mean":
             # At this length one update turns the plane by about learning_rate radians.
-            return guide.mean().times(problem.radius)
+            return guide.mean().times(np.sqrt(problem.squares.max()))
         coef = problem.draw_starts(1, np.random.default_rng([seed, 3]))
         return problem.origin() if coef is None else problem.from_coef(coef, np.zeros(1))
 
-    def _shortfalls(self, solution: Solution) -> list[str]:
-        return super()._shortfalls(solution) + unmet_filter(solution, self.dissimilarity)
+    def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
+        return super()._shortfalls(problem, solution) + unmet_filter(solution, self.dissimilarity)
 
 
 def reduce_version_space(

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from committee.perceptrons.base import LARGEST_SETTING, PlaneClassifier
+from committee.perceptrons.base import LARGEST_SETTING, PlaneClassifier, soft_margin_advice
 from committee.perceptrons.kernels import LARGEST_PRODUCT
 from committee.perceptrons.loops import CAPPED
 from committee.perceptrons.margins import MarginSeeker
@@ -35,7 +35,8 @@ class PerceptronClassifier(PlaneClassifier):
         The thesis's σ. "scale" is ``1 / (d * X.var())``, as in scikit-learn.
     degree : int, default=3
     soft_margin : float, default=0.0
-        Added to each training row's product with itself. Above zero, any data can be separated.
+        Added to each training row's product with itself. Above zero, any data can be separated. A good
+        first value is that product's mean: 1 under "rbf", and d for standardised features under "linear".
     learning_rate : float, default=0.05
     max_epochs : int, default=1000
         At this cap it keeps the last plane, unbalanced, and gives a ``ConvergenceWarning``.
@@ -152,8 +153,8 @@ class FixedMarginPerceptron(PlaneClassifier):
         lower = np.full(len(problem), float(self.margin))
         return _within(problem, lower, np.full(len(problem), np.inf), self.learning_rate, self.max_epochs)
 
-    def _shortfalls(self, solution: Solution) -> list[str]:
-        return [] if solution.converged else [_unmet(f"margin={self.margin}", "Lower it", self.max_epochs)]
+    def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
+        return [] if solution.converged else [_unmet(problem, f"margin={self.margin}", "Lower it", self.max_epochs)]
 
 
 class VariableMarginPerceptron(PlaneClassifier):
@@ -216,8 +217,8 @@ class VariableMarginPerceptron(PlaneClassifier):
             raise ValueError(f"Every row needs 0 <= lower < upper, with lower at most {LARGEST_SETTING:g}.")
         return _within(problem, lower, upper, self.learning_rate, self.max_epochs)
 
-    def _shortfalls(self, solution: Solution) -> list[str]:
-        return [] if solution.converged else [_unmet("the bounds", "Widen them", self.max_epochs)]
+    def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
+        return [] if solution.converged else [_unmet(problem, "the bounds", "Widen them", self.max_epochs)]
 
 
 def _within(problem: Problem, lower: Floats, upper: Floats, rate: float, max_epochs: int) -> Solution:
@@ -228,8 +229,8 @@ def _within(problem: Problem, lower: Floats, upper: Floats, rate: float, max_epo
     return Solution(seeker.planes(seeker.point[None]), epochs != CAPPED, epochs=np.array([epochs]))
 
 
-def _unmet(goal: str, remedy: str, max_epochs: int) -> str:
+def _unmet(problem: Problem, goal: str, remedy: str, max_epochs: int) -> str:
     return (
         f"No plane met {goal} in max_epochs={max_epochs}. {remedy}, raise max_epochs or, if the classes "
-        "overlap, use a soft margin, such as soft_margin=1.0 on standardised features."
+        f"overlap, {soft_margin_advice(problem)}."
     )

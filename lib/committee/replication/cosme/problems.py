@@ -10,7 +10,7 @@ from committee.preprocessing.zoning import ZoningFeatures
 
 UCI = ("heart-statlog", "breast-w", "iris-0", "iris-1", "iris-2")
 DIGITS = tuple(f"digit-{digit}" for digit in range(10))
-IMAGES_PER_DIGIT = 50
+IMAGES_PER_DIGIT = 40
 
 
 def load(problem: str) -> tuple[pd.DataFrame, pd.Series]:

@@ -93,16 +93,20 @@ def _size_does_not_help(evidence: Evidence) -> Claim:
 
 
 def _lone_guide_is_recovered(evidence: Evidence) -> Claim:
-    angles, gaps = recovery.angles_to_a_lone_guide("random"), recovery.score_gaps_to_a_lone_guide()
+    angles, synthetic = recovery.angles_to_a_lone_guide("random"), 100 * recovery.score_gaps_to_a_lone_guide()
+    real = evidence.cells.dropna(subset="score_gap")["score_gap"]
+    gaps = [gap for gap in (synthetic.max(), real.max()) if gap >= 0]
     return Claim(
         "enes",
         8,
         "With a guide of one member, the VSRM finds that member.",
         "Stated, without numbers",
         "From a random start: a median angle below 1° in the plane; on wide data, training scores within 10%",
-        f"Median angle {angles.median():.1f}°; scores {'within' if gaps.max() < 0.1 else 'beyond'} 10%",
-        f"Made-up data: {len(angles)} problems of 8 points, and {len(gaps)} seeds on the synthetic wide set",
-        Verdict.of([angles.median() < 1, gaps.max() < 0.1]),
+        f"Median angle {angles.median():.1f}°. Training scores differ by {real.min():.0f} to {real.max():.0f}% "
+        f"on the microarrays, and by about {round(synthetic.mean(), -1):.0f}% on the synthetic wide set",
+        f"{len(angles)} made-up problems of 8 points; {evidence.protocol('enes-linear')}; "
+        f"{len(synthetic)} seeds on the synthetic set",
+        Verdict.of([angles.median() < 1, *(gap < 10 for gap in gaps)]),
     )
 
 

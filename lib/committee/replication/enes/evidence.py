@@ -16,7 +16,7 @@ BEST = "best"
 SLACK, STANDARD_ERRORS = 1.5, 3
 #: Tables 5.9 and 5.10 pass over this column of the appendix, and so do we.
 PASSED_OVER = "tic-tac-toe", printed.at_gamma(100)
-_SHARES = ["zero_scores", "converged", "filter_met", "differs", "mean_differs", "member_differs"]
+_SHARES = ["zero_scores", "converged", "filter_met", "differs", "mean_differs", "member_differs", "score_gap"]
 
 
 def tolerance(published_sd: pd.Series, n_partitions: pd.Series) -> pd.Series:

@@ -43,7 +43,8 @@ class Partitions(Protocol):
     - ``zero_scores`` are those rows, and ``predict_accuracy`` gives them the positive class;
     - ``converged`` and ``filter_met`` are as in ``Solution``;
     - for the VSRM, ``cuts`` per training row, and where it, its guide's mean and one member differ from the
-      guide's vote: ``differs``, ``mean_differs`` and ``member_differs``.
+      guide's vote: ``differs``, ``mean_differs`` and ``member_differs``; with a guide of one, also the
+      relative ``score_gap`` between their training scores.
     """
 
     n_seeds: int = 1
@@ -141,4 +142,6 @@ def _measure(estimator: BaseEstimator, solution: Solution, design: Floats, signs
             "mean_differs": np.mean((opinions.mean(axis=1) >= 0) != vote),
             "member_differs": np.mean((opinions >= 0) != vote[:, None]),
         }
+        if len(solution.members) == 1:
+            metrics["score_gap"] = solution.planes.score_gap(solution.members)
     return {name: float(value) for name, value in metrics.items()}

@@ -37,7 +37,5 @@ def score_gaps_to_a_lone_guide() -> pd.Series:
         model = VersionSpaceReductionClassifier(n_estimators=1, init="random", random_state=seed)
         found = model.fit(*synthetic_wide()).solutions_[0]
         assert found.members is not None
-        gaps.append(
-            np.linalg.norm(found.planes.scores - found.members.scores) / np.linalg.norm(found.members.scores)
-        )
+        gaps.append(found.planes.score_gap(found.members))
     return pd.Series(gaps)

@@ -21,6 +21,7 @@ from committee.replication.enes.protocol import Partitions
 
 #: Not in the thesis's tables.
 MEAN_START, MARGIN_VOTE, BAYES_POINT = "VSRM, mean start", "Margin vote", "Bayes point"
+LONE_GUIDE = "VSRM, guide of one"
 #: The thesis gives no cap. At its smallest gamma, Sonar and Ionosphere need several thousand epochs.
 _SLOW_GAMMA, _SLOW_EPOCHS = 0.01, 100_000
 #: Beyond these gammas, and on the other sets, kernel values vanish beside 1 or tie exactly. The last bit of a
@@ -52,6 +53,7 @@ def _linear(dataset: str) -> Estimators:
         "SVM": HardMarginSVC(),
         "AdaBoost": BoostedPerceptronClassifier(),
         MEAN_START: VersionSpaceReductionClassifier(dissimilarity=threshold),
+        LONE_GUIDE: VersionSpaceReductionClassifier(n_estimators=1, init="random"),
         MARGIN_VOTE: PerceptronEnsembleClassifier(combination="margin"),
         BAYES_POINT: BayesPointClassifier(),
     }

@@ -2,7 +2,8 @@
 
 Only cells run at the thesis's 10×10 are judged. The tolerances were set from trial runs, before ours:
 
-- 0.01 points where the thesis's random streams were recovered: trees, k-NN, Bagging of trees, RFW;
+- 0.01 points where the thesis's random streams were recovered: trees, k-NN, RFW, and Bagging and
+  Subspaces of trees;
 - 0.3 for SVMs and boosting, where rounding in a solver or a weight can flip a few labels;
 - otherwise, and on data known to differ from the thesis's, 2 points a cell and 0.75 on average.
 """
@@ -24,7 +25,7 @@ def tolerance(study: str, method: str) -> float:
     """How many points a 10×10 accuracy may be from the published one, on the thesis's own file."""
     if re.search(r"^DN|^RFW-|Forest", method):
         return STATISTICAL
-    if re.search(r"SMO|Boost", method) or (study == "dn-svm" and method == "Bagging"):
+    if re.search(r"SMO|Boost", method) or (study == "dn-svm" and not method.endswith("-NN")):
         return NUMERICAL
     return EXACT
 

@@ -1,0 +1,83 @@
+"""The textbook diagrams of Enes's chapter 2."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Ellipse
+from numpy.typing import ArrayLike
+
+from committee.plots.diagram import flow
+from committee.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new
+
+
+def neuron() -> Axes:
+    """A perceptron as weighted inputs, a sum and a sign."""
+    inputs = {"x₁": "× w₁", "x₂": "× w₂", "x₃": "× w₃", "1": "× b"}
+    boxes = {name: (0, row, f"  {name}  ", "data") for row, name in enumerate(inputs)}
+    boxes |= {
+        "sum": (1.1, 1.5, "sum\nf(x)", "step"),
+        "sign": (1.9, 1.5, "sign", "step"),
+        "label": (2.7, 1.5, "−1 or +1", "accent"),
+    }
+    arrows = [(name, "sum", weight) for name, weight in inputs.items()]
+    return flow(boxes, [*arrows, ("sum", "sign"), ("sign", "label")], cell=(1.7, 0.6))
+
+
+def margin_update(before: ArrayLike, shrunk: ArrayLike, after: ArrayLike, ax: Axes | None = None) -> Axes:
+    """One update of the fixed-margin perceptron as vectors: ``w``, ``w`` shrunk, and that plus the row."""
+    ax, origin = axes_or_new(ax, (4.8, 3.8)), np.zeros(2)
+    old, short, new = (np.asarray(vector, dtype=float) for vector in (before, shrunk, after))
+    arrows = (
+        (origin, old, GREY, "$w$", old, (4, 2)),
+        (old, short, RED, r"shrink by $\eta\rho$", (old + short) / 2, (-72, 4)),
+        (short, new, BLUE, r"add $\eta\,y\,x$", (short + new) / 2, (6, 6)),
+        (origin, new, INK, "new $w$", new, (5, -6)),
+    )
+    for tail, head, colour, text, place, offset in arrows:
+        line = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tuple(head), tuple(tail), arrowprops=line)
+        ax.annotate(text, tuple(place), offset, textcoords="offset points", color=colour)
+    corners = np.array([origin, old, new])
+    ax.set(xlim=(corners[:, 0].min() - 0.3, corners[:, 0].max() + 1.2), xlabel="$w_1$", aspect="equal")
+    ax.set(ylim=(corners[:, 1].min() - 0.3, corners[:, 1].max() + 0.5), ylabel="$w_2$")
+    return ax
+
+
+def reasons_for_ensembles() -> Figure:
+    """A sketch of Dietterich's three reasons. Each panel is the space of all classifiers."""
+    figure, axes = plt.subplots(1, 3, figsize=(9.6, 3.3), layout="constrained")
+    panels = (
+        (
+            "Statistical\nMany fit the data equally well",
+            [(-0.42, 0.2), (0.38, 0.27), (0.1, -0.36)],
+            (0.12, -0.04),
+        ),
+        (
+            "Computational\nEach search stops somewhere else",
+            [(-0.4, 0.1), (0.2, 0.36), (0.25, -0.3)],
+            (0.12, -0.04),
+        ),
+        (
+            "Representational\nNo single one is the truth",
+            [(0.45, 0.55), (0.85, 0.0), (0.45, -0.55)],
+            (1.32, -0.08),
+        ),
+    )
+    for ax, (title, found, truth) in zip(axes, panels, strict=True):
+        ax.add_patch(Ellipse((0, 0), 2, 1.7, facecolor="#F2F2F2", edgecolor=GREY))
+        # A vote of lines is not a line, so in the last panel the ensemble lies outside.
+        combined = np.mean(found, axis=0) if ax is not axes[2] else np.array([1.18, 0.02])
+        for member in found:
+            ax.plot(*np.transpose([member, combined]), color=GREY, linestyle=":", linewidth=1)
+        ax.scatter(*np.transpose(found), color=INK, s=30, zorder=3, label="members")
+        ax.scatter(*combined, color=BLUE, marker="D", s=45, zorder=3, label="ensemble")
+        ax.scatter(*truth, color=RED, marker="*", s=130, zorder=3, label="truth")
+        ax.set(title=title, xlim=(-1.15, 1.45), ylim=(-0.95, 0.95), aspect="equal")
+        ax.axis("off")
+    axes[0].add_patch(Ellipse((0, 0.02), 1.25, 1.05, facecolor="#A9D8C8"))
+    for start, end in zip([(-0.85, -0.2), (-0.15, 0.75), (0.5, -0.65)], panels[1][1], strict=True):
+        path = {"arrowstyle": "-|>", "color": ORANGE, "connectionstyle": "arc3,rad=0.3", "shrinkB": 4}
+        axes[1].annotate("", end, start, arrowprops=path)
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure

@@ -1,0 +1,180 @@
+"""The version space of points in the plane, with each line drawn as one point: its angle and its offset.
+
+A line with ``w = (cos angle, sin angle)`` and ``b = offset`` has margin ``y (<w, x> + offset)`` on a row. So
+a bound on that margin is a curve, and all bounds on one row are parallel.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from committee.perceptrons.solution import Solution
+from committee.plots.perceptron_lines import Lines, add_lines, add_vote, as_lines, points
+from committee.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, axes_or_new, method_styles, plain
+from committee.preprocessing.table import Floats
+
+_WHOLE, _KEPT = "#EDEDED", "#A9D8C8"
+_MEMBERS = {"color": INK, "marker": "o", "s": 11}
+_PRESENT = {"color": RED, "marker": "*", "s": 110, "edgecolor": "white", "linewidth": 0.5}
+
+
+class VersionSpace:
+    """The lines that separate rows ``X`` with labels ``y`` of -1 and 1."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+        self.X, self.y = np.asarray(X, dtype=float), np.asarray(y)
+        if self.X.ndim != 2 or self.X.shape[1] != 2 or set(self.y.tolist()) != {-1, 1}:
+            raise ValueError("Version space can be drawn for two features and the labels -1 and 1.")
+        between = self.X[self.y > 0].mean(axis=0) - self.X[self.y < 0].mean(axis=0)
+        # Every separating w is within a right angle of this one, so the angles need not wrap.
+        self._middle = np.arctan2(between[1], between[0])
+        self._angles = self._middle + np.linspace(-np.pi / 2, np.pi / 2, 2001)
+        bottom, top = self._edges(0, np.inf)
+        if not len(inside := self._angles[bottom < top]):
+            raise ValueError("No line separates these classes by enough to be drawn.")
+        pad = 0.1 * np.ptp(inside) + 0.002
+        self._angles = np.linspace(inside[0] - pad, inside[-1] + pad, 2001)
+        low, high = bottom[bottom < top].min(), top[bottom < top].max()
+        self._offsets = low - 0.1 * (high - low), high + 0.1 * (high - low)
+
+    def share(self, lower: ArrayLike = 0, upper: ArrayLike = np.inf) -> float:
+        """How much of the picture's version space has every margin within these bounds."""
+        part, whole = (
+            np.maximum(top - bottom, 0).sum()
+            for bottom, top in (self._edges(lower, upper), self._edges(0, np.inf))
+        )
+        return float(part / whole)
+
+    def sides(self, row: int, margin: float) -> dict[str, tuple[Floats, Floats]]:
+        """The lower and upper bounds of the two sides of a cut: the "larger" and the "smaller" margins."""
+        zeros, endless, here = (
+            np.zeros(len(self.y)),
+            np.full(len(self.y), np.inf),
+            np.arange(len(self.y)) == row,
+        )
+        return {"larger": (margin * here, endless), "smaller": (zeros, np.where(here, margin, np.inf))}
+
+    def draw(
+        self, lower: ArrayLike = 0, upper: ArrayLike = np.inf, *, walls: bool = False, ax: Axes | None = None
+    ) -> Axes:
+        """Version space in grey, and in green the part within the bounds. ``walls`` adds each row's curve."""
+        ax, degrees = axes_or_new(ax, (4.8, 3.8)), np.degrees(self._angles)
+        for bounds, colour, edge in (((0, np.inf), _WHOLE, GREY), ((lower, upper), _KEPT, GREEN)):
+            bottom, top = self._edges(*bounds)
+            ax.fill_between(
+                degrees, bottom, top, where=bottom < top, facecolor=colour, edgecolor=edge, lw=0.8
+            )
+        for row in range(len(self.y) if walls else 0):
+            self.add_cut(ax, row, 0, color=BLUE if self.y[row] > 0 else ORANGE, linestyle="-", linewidth=0.9)
+            self._number(ax, row)
+        ax.set(xlim=degrees[[0, -1]], ylim=self._offsets, xlabel="Angle of $w$ (degrees)")
+        ax.set(ylabel=r"Offset $b\,/\,\|w\|$")
+        return ax
+
+    def add_cut(self, ax: Axes, row: int, margin: float, **style: Any) -> None:
+        """The curve of the lines that have this margin on this row."""
+        style = {"color": RED, "linestyle": "--", "linewidth": 1.2} | style
+        ax.plot(np.degrees(self._angles), self._walls()[row] + self.y[row] * margin, **style)
+
+    def add_points(self, ax: Axes, lines: Lines, **style: Any) -> None:
+        """Each line as a point."""
+        own = as_lines(lines)
+        turns = (np.arctan2(own[:, 1], own[:, 0]) - self._middle + np.pi) % (2 * np.pi) - np.pi
+        ax.scatter(np.degrees(self._middle + turns), own[:, 2], **_MEMBERS | {"zorder": 3} | style)
+
+    def _walls(self) -> Floats:
+        return -self.X @ np.array([np.cos(self._angles), np.sin(self._angles)])
+
+    def _edges(self, lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:
+        ends = [self._walls() + (self.y * np.asarray(bound))[:, None] for bound in (lower, upper)]
+        return np.minimum(*ends).max(axis=0), np.maximum(*ends).min(axis=0)
+
+    def _number(self, ax: Axes, row: int) -> None:
+        # Beside the middle of the stretch where the row's curve is an edge, if there is one.
+        wall, (bottom, top) = self._walls()[row], self._edges(0, np.inf)
+        if len(edge := np.flatnonzero((bottom < top) & ((wall == bottom) | (wall == top)))):
+            at = edge[len(edge) // 2]
+            place, box = (
+                (np.degrees(self._angles[at]), wall[at]),
+                {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": GREY},
+            )
+            ax.text(*place, str(row), ha="center", va="center", fontsize=8, bbox=box, zorder=4)
+
+
+def two_views(space: VersionSpace, lines: Mapping[str, Lines], *, walls: bool = False) -> Figure:
+    """The same named lines among the rows, and as points of version space."""
+    figure, (left, right) = _pair()
+    points(space.X, space.y, numbered=walls, ax=left).set_title("Rows are points")
+    space.draw(walls=walls, ax=right).set_title("Lines are points")
+    for name, style in method_styles(lines).items():
+        add_lines(left, lines[name], color=style["color"], linewidth=1.3)
+        space.add_points(right, lines[name], **style, s=55, label=plain(name))
+    figure.legend(loc="outside right center")
+    return figure
+
+
+def vote_on_a_cut(space: VersionSpace, guide: Lines, present: Lines, row: int) -> Axes:
+    """The cut through the present line on one row, and the side that most of the guide is on."""
+    members, line = as_lines(guide), as_lines(present)[0]
+    margins, margin = (space.y[row] * (own @ np.append(space.X[row], 1)) for own in (members, line))
+    above = int((margins >= margin).sum())
+    kept = space.sides(row, margin)["larger" if above > len(members) / 2 else "smaller"]
+    ax = space.draw(*kept)
+    space.add_cut(ax, row, margin)
+    space.add_points(ax, members)
+    space.add_points(ax, line, **_PRESENT)
+    votes = max(above, len(members) - above)
+    ax.set_title(f"{votes} of {len(members)} members vote to keep {space.share(*kept):.0%} of the area")
+    return ax
+
+
+def cut_series(space: VersionSpace, solution: Solution, n_cuts: int = 14) -> Figure:
+    """Version space with the guide, and then after each of the first cuts of a VSRM that kept its history."""
+    n_rows = -(-(n_cuts + 1) // 5)
+    size = 11, 2.1 * n_rows + 0.4
+    figure, axes = plt.subplots(n_rows, 5, figsize=size, sharex=True, sharey=True, layout="constrained")
+    for count, ax in enumerate(axes.flat):
+        if count > n_cuts:
+            ax.set_visible(False)
+            continue
+        _after(space, solution, count, ax).label_outer()
+    return figure
+
+
+def cut_in_two_views(space: VersionSpace, solution: Solution, count: int) -> Figure:
+    """One cut: the line that it went through beside the guide's vote, and what is left of version space."""
+    figure, (left, right) = _pair()
+    _after(space, solution, count, right)
+    assert solution.members is not None and solution.cuts is not None and solution.cuts.planes is not None
+    points(space.X, space.y, numbered=True, ax=left).set_title("The guide, its vote (green), the VSRM (red)")
+    add_lines(left, solution.members, color=GREY, linewidth=0.5)
+    add_vote(left, solution.members, colors=[GREEN], linewidths=3.5)
+    add_lines(left, solution.cuts.planes[max(count - 1, 0)], color=RED)
+    return figure
+
+
+def _after(space: VersionSpace, solution: Solution, count: int, ax: Axes) -> Axes:
+    cuts = solution.cuts
+    if cuts is None or cuts.planes is None or solution.members is None:
+        raise ValueError("Fit a VersionSpaceReductionClassifier with keep_history=True to draw its cuts.")
+    if not 0 <= count <= len(cuts):
+        raise ValueError(f"This machine made {len(cuts)} cuts; got {count}.")
+    bounds = cuts.intervals(count)
+    space.draw(*bounds, ax=ax)
+    space.add_points(ax, solution.members, s=6)
+    if not count:
+        ax.set_title("The guide", fontsize=10)
+        return ax
+    space.add_cut(ax, cuts.rows[count - 1], cuts.bounds[count - 1], linewidth=0.9)
+    space.add_points(ax, cuts.planes[count - 1], **_PRESENT | {"s": 70})
+    ax.set_title(f"Cut {count}, row {cuts.rows[count - 1]}: {space.share(*bounds):.1%} left", fontsize=10)
+    return ax
+
+
+def _pair() -> tuple[Figure, Any]:
+    return plt.subplots(1, 2, figsize=(9.6, 3.9), width_ratios=[1, 1.25], layout="constrained")
