@@ -4,8 +4,8 @@
 # *A thesis printed the number 78.41 in 2010. Can you get it back in a minute?*
 #
 # This workbook teaches the classifiers of three theses and runs their experiments again. Each chapter
-# explains a method, builds it in a few lines, and then sets our results beside the published ones. The methods
-# also work on your own data, as scikit-learn estimators.
+# explains a method, builds it in a few lines, and then sets our results beside the published ones. The
+# methods also work on your own data, as scikit-learn estimators.
 #
 # **You will learn**
 #
@@ -24,8 +24,8 @@ setup()
 # %% [markdown]
 # ## A first classifier
 #
-# A dataset is a table `X`, with one row per example, and a label `y` for each row. Here are 435 members of the
-# United States Congress of 1984, with their votes on 16 bills. The label is their party.
+# A dataset is a table `X`, with one row per example, and a label `y` for each row. Here are 435 members of
+# the United States Congress of 1984, with their votes on 16 bills. The label is their party.
 
 # %%
 X, y = datasets.load("voting")
@@ -47,9 +47,9 @@ exhibit("workbook", "voting-tree", plots.plot_tree(tree), caption=caption)
 #
 # ## A committee
 #
-# Harder problems need more than one tree. `glass` has 214 fragments from six kinds of glass, each described by
-# its chemistry. We compare one tree with a committee of fifty, by a method from one of the theses. `compare`
-# tests each on rows that it has not seen, 100 times over.
+# Harder problems need more than one tree. `glass` has 214 fragments from six kinds of glass, each described
+# by its chemistry. We compare one tree with a committee of fifty, by a method from one of the theses.
+# `compare` tests each on rows that it has not seen, 100 times over.
 
 # %%
 methods = {"One tree": C45Classifier(), "Fifty trees": RandomFeatureWeightsClassifier(random_state=0)}
@@ -104,13 +104,13 @@ print(f"ours {ours:.2f}, published {published:.2f}")
 #
 # ## How to read a chapter
 #
-# - **Live and stored results.** Each chapter runs a small experiment as you read. The full studies take hours,
-#   so their results are stored with the book, and `committee run` computes them again. A table says how much of
-#   the thesis's protocol we ran.
+# - **Live and stored results.** Each chapter runs a small experiment as you read. The full studies take
+#   hours, so their results are stored with the book, and `committee run` computes them again. A table says
+#   how much of the thesis's protocol we ran.
 # - **Ours and published.** A number copied from a thesis is always labelled *published*. Every other number
 #   comes from this library.
-# - **Asserts.** What the text says about a result is checked by an `assert` next to it, or written by the code.
-#   If you change a cell and an assert fails, the text no longer describes your run.
+# - **Asserts.** What the text says about a result is checked by an `assert` next to it, or written by the
+#   code. If you change a cell and an assert fails, the text no longer describes your run.
 # - **Exhibits.** `exhibit(...)` shows a figure or table. "After Maudes, Figure 5.2" marks our version of that
 #   item of the thesis. `make figures` writes them all to `figures/`.
 #

@@ -401,7 +401,7 @@ def quadratic(X):
 
 
 # %% tags=["solution"]
-def quadratic(X):  # noqa: F811
+def quadratic(X):
     return (X @ X.T + 1) ** 2
 
 

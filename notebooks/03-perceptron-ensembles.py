@@ -317,9 +317,10 @@ mean_saving = {step: own["ours"].mean() for step, own in savings.items()}
 balancing, averaging, filtering, over_svm = mean_saving.values()
 assert averaging > 1 and balancing > 0 and abs(filtering) < 0.4 and abs(over_svm) < 1
 say(
-    f"In our runs, balancing saves {balancing:.1f} points on average and taking the mean {averaging:.1f} more. "
-    f"**The filter does not help**: it changes the error by {-filtering:+.1f}. **The ensemble is level with the "
-    f"SVM**: {over_svm:.1f} points better on average, and on either side of it from one dataset to the next."
+    f"In our runs, balancing saves {balancing:.1f} points on average and taking the mean {averaging:.1f} "
+    f"more. **The filter does not help**: it changes the error by {-filtering:+.1f}. **The ensemble is level "
+    f"with the SVM**: its error differs by {-over_svm:+.1f} points on average, and falls on either side from "
+    "one dataset to the next."
 )
 
 # %% [markdown]
@@ -451,12 +452,12 @@ def weighted_vote(scores, margins):
 
 
 # %% tags=["solution"]
-def weighted_vote(scores, margins):  # noqa: F811
+def weighted_vote(scores, margins):
     return np.sign(np.sign(scores) @ margins)
 
 
 # %% tags=["check"]
-model = PerceptronEnsembleClassifier(combination="margin", random_state=0).fit(X, y)
+model = PerceptronEnsembleClassifier(combine="margin", random_state=0).fit(X, y)
 rows, voters = np.random.default_rng(0).uniform(-1, 1, (200, 2)), model.solutions_[0].members
 check(weighted_vote(voters.decide(rows), voters.margins.min(axis=1)), model.predict(rows))
 

@@ -190,7 +190,7 @@ assert np.allclose(by_hand, as_lines(machine.solutions_[0].planes))
 
 # %%
 machine = VersionSpaceReductionClassifier(
-    dissimilarity="auto", init="random", keep_history=True, random_state=0
+    PerceptronEnsembleClassifier(dissimilarity="auto"), init="random", keep_history=True, random_state=0
 )
 run = machine.fit(X, y).solutions_[0]
 left = [space.share(*run.cuts.intervals(count)) for count in range(len(run.cuts) + 1)]
@@ -296,7 +296,9 @@ rivals = {
     "SVM": HardMarginSVC(),
     "VSRM": VersionSpaceReductionClassifier(init="random"),
     "m-EBP": PerceptronEnsembleClassifier(),
-    "VSRM, guide of 31 uniform samples": VersionSpaceReductionClassifier(n_estimators=31, guide="walk"),
+    "VSRM, guide of 31 uniform samples": VersionSpaceReductionClassifier(
+        BayesPointClassifier(n_estimators=31, sampler="walk")
+    ),
     "Mean of 101 plain perceptrons": BayesPointClassifier(),
     "Mean of 101 uniform samples": BayesPointClassifier(sampler="walk"),
 }
@@ -344,7 +346,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 sonar, rock = (part.to_numpy() for part in datasets.load("sonar", prepared_for="enes"))
 shared = {"kernel": "rbf", "gamma": 1.0, "soft_margin": 0.1, "random_state": 0}
 kernel_models = {
-    "vote": PerceptronEnsembleClassifier(combination="vote", **shared),
+    "vote": PerceptronEnsembleClassifier(combine="vote", **shared),
     "mean": PerceptronEnsembleClassifier(**shared),
     "VSRM": VersionSpaceReductionClassifier(max_epochs=100, **shared),
 }
@@ -393,7 +395,7 @@ def fit_scores(X, scores):
 
 
 # %% tags=["solution"]
-def fit_scores(X, scores):  # noqa: F811
+def fit_scores(X, scores):
     return np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), scores)[0]
 
 

@@ -150,7 +150,8 @@ pd.DataFrame(roots, index=["different root columns"])
 # Boosting (Freund and Schapire, 1996) trains its members in turn, and tells each one to care most about the
 # rows that the last one got wrong. Every row has a weight. A member whose mistakes hold the share $e$ of the
 # weight gets the vote $\ln\frac{1 - e}{e}$, and the weights of its mistakes are multiplied by
-# $\frac{1 - e}{e}$. They then hold exactly half the weight, so the next member gains nothing by repeating them.
+# $\frac{1 - e}{e}$. They then hold exactly half the weight, so the next member gains nothing by repeating
+# them.
 #
 # With two classes, written $-1$ and $+1$, the ensemble's answer is the sign of a weighted sum.
 

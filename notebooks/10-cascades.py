@@ -456,7 +456,7 @@ def honest_score(X, y):
 
 
 # %% tags=["solution"]
-def honest_score(X, y):  # noqa: F811
+def honest_score(X, y):
     # In a pipeline the encoder is fitted again to the training rows of each fold.
     return cross_val_score(make_pipeline(ValueDifferenceEncoder(), C45Classifier()), X, y).mean()
 

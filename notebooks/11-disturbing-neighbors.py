@@ -106,7 +106,8 @@ assert np.array_equal(predict(X[1::2]), library.predict(X[1::2]))
 # %% [markdown]
 # The library also takes nominal columns, where two different values are 1 apart, and gaps, which count as
 # far away. The thesis leaves a few details open. It says only that the mask has more than half of the
-# columns; we take $\lfloor d/2 \rfloor + 1$. We draw the neighbours without replacement, ignoring row weights.
+# columns; we take $\lfloor d/2 \rfloor + 1$. We draw the neighbours without replacement, ignoring row
+# weights.
 #
 # Here is what one member sees of `iris`, with T for true.
 
@@ -145,7 +146,9 @@ for seed, (ax, title) in enumerate(zip(axes[1:], ["One member", "Another member"
     member = DisturbingNeighborsClassifier(random_state=seed).fit(plane, shapes)
     regions.voronoi_cells(member, plane, shapes, ax=ax).set(title=title, ylabel="")
 axes[2].legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=1.3)
-caption = "A generated stand-in for conus-torus, not the thesis's data, and the cells of two draws of ten rows."
+caption = (
+    "A generated stand-in for conus-torus, not the thesis's data, and the cells of two draws of ten rows."
+)
 exhibit("maudes", "Figure 4.3", figure, caption=caption)
 
 # %% [markdown]
@@ -171,11 +174,12 @@ def show_cells(m=10, seed=0):
 # $$\frac{1}{2} \lVert w \rVert^2 + \sum_i \max(0,\ 1 - y_i (w \cdot x_i - b))$$
 #
 # where $y_i$ is −1 or +1. The first term widens the margin; the second charges for rows inside it. The
-# thesis calls this classifier SMO, after its solver. `PairwiseLinearSVC` scales the columns to [0, 1], fits one
-# hyperplane per pair of classes, and lets the pairs vote.
+# thesis calls this classifier SMO, after its solver. `PairwiseLinearSVC` scales the columns to [0, 1], fits
+# one hyperplane per pair of classes, and lets the pairs vote.
 #
 # The table has the three hyperplanes of `iris`. As in the thesis, each is scaled so that the weights of the
 # four measurements have length 1.
+
 
 # %%
 def unit_hyperplanes(svm):
@@ -185,7 +189,10 @@ def unit_hyperplanes(svm):
     return planes.set_axis(planes.index.map("-".join)).T.rename(lambda term: term.removesuffix("=True"))
 
 
-ours = {"SMO": unit_hyperplanes(PairwiseLinearSVC().fit(iris, species)), "DN-SMO": unit_hyperplanes(dn_svm.estimator_)}
+ours = {
+    "SMO": unit_hyperplanes(PairwiseLinearSVC().fit(iris, species)),
+    "DN-SMO": unit_hyperplanes(dn_svm.estimator_),
+}
 coefficients = published.table("maudes", "iris_hyperplanes")
 coefficients["term"] = coefficients["term"].replace({"intercept": "b"}).str.replace("al_", "al")
 theirs = coefficients.pivot(index="term", columns=["method", "classes"], values="coefficient")
@@ -197,13 +204,16 @@ table = pd.concat(blocks, axis=1).reindex(ours["DN-SMO"].index).rename_axis(colu
 assert (table["our SMO"] - table["published SMO"]).abs().max(axis=None) < 0.006
 pairs = list(ours["SMO"])
 table = table.swaplevel(axis=1)[pairs].round(2) + 0.0
-caption = "Hyperplanes on all 150 rows of iris. Our neighbours are not the thesis's, so the DN columns differ."
+caption = (
+    "Hyperplanes on all 150 rows of iris. Our neighbours are not the thesis's, so the DN columns differ."
+)
 exhibit("maudes", "Table 4.2", table, caption=caption)
 
 # %% [markdown]
 # The plain hyperplanes agree with the published ones to the rounding. With DN two things change. The weights
-# of the measurements move, so the hyperplane tilts. And since exactly one V column is 1 for any row, its weight
-# acts as a bias of that cell alone: the same hyperplane is shifted by a different amount in every cell.
+# of the measurements move, so the hyperplane tilts. And since exactly one V column is 1 for any row, its
+# weight acts as a bias of that cell alone: the same hyperplane is shifted by a different amount in every
+# cell.
 #
 # So a DN-SVM is no longer linear, and an ensemble of them can draw curves.
 
@@ -222,7 +232,9 @@ for (name, model), ax in zip(models.items(), axes, strict=True):
     regions.decision_regions(model, plane[1::2], shapes[1::2], ax=ax).set_title(f"{name}: {scores[name]:.0%}")
     ax.label_outer()
 assert scores["DN-Bagging"] > scores["Bagging"] + 0.05
-caption = "Linear SVMs trained on half of the stand-in, with the other half and the accuracy on it. 50 members."
+caption = (
+    "Linear SVMs trained on half of the stand-in, with the other half and the accuracy on it. 50 members."
+)
 exhibit("workbook", "dn-svm-regions", figure, caption=caption)
 
 # %% [markdown]
@@ -236,13 +248,17 @@ exhibit("workbook", "dn-svm-regions", figure, caption=caption)
 
 # %%
 tree = C45Classifier().fit(iris, species)
-dn_trees = [DisturbingNeighborsClassifier(random_state=seed).fit(iris, species).estimator_ for seed in range(50)]
+dn_trees = [
+    DisturbingNeighborsClassifier(random_state=seed).fit(iris, species).estimator_ for seed in range(50)
+]
 disturbed = [one for one in dn_trees if any(str(node.column).startswith("nearest") for node in one.nodes())]
 
 figure, axes = plt.subplots(1, 2, figsize=(11.5, 4.6))
 plots.plot_tree(tree, ax=axes[0]).set_title("C4.5")
 plots.plot_tree(disturbed[0], ax=axes[1]).set_title("DN-C4.5")
-caption = f"Of 50 draws on iris, {len(disturbed)} give a tree that uses a new column. This is the first of them."
+caption = (
+    f"Of 50 draws on iris, {len(disturbed)} give a tree that uses a new column. This is the first of them."
+)
 exhibit("maudes", "Figure 4.4", figure, caption=caption)
 
 # %% [markdown]
@@ -257,10 +273,17 @@ exhibit("maudes", "Figure 4.4", figure, caption=caption)
 
 # %%
 listed = published.table("maudes", "datasets").query("table == '4.3'").set_index("dataset")
-sizes = {"instances": "rows", "numeric_attributes": "numeric", "nominal_attributes": "nominal", "classes": "classes"}
+sizes = {
+    "instances": "rows",
+    "numeric_attributes": "numeric",
+    "nominal_attributes": "nominal",
+    "classes": "classes",
+}
 listed = listed[list(sizes)].rename(columns=sizes).sort_index()
 files = datasets.catalogue().set_index("key").loc[listed.index, listed.columns]
-caption = "The 62 datasets: our files, and the sizes that the thesis prints. We count only classes that occur."
+caption = (
+    "The 62 datasets: our files, and the sizes that the thesis prints. We count only classes that occur."
+)
 both = pd.concat({"ours": files, "published": listed.astype("Int64")}, axis=1)
 exhibit("maudes", "Table 4.3", both, caption=caption, folded=True)
 
@@ -285,7 +308,12 @@ cells = pd.concat({name: agreement.cells(ran) for name, ran in studies.items()},
 full = cells.query("repeats == 10").reset_index("study")
 full["kind"] = np.where(full["method"].str.startswith("DN"), "with DN", "without DN")
 caption = "Every accuracy of the two studies that we ran at 10×10, against the published one."
-exhibit("workbook", "dn-against-published", plots.published_against_ours(full, ours="ours", by="kind"), caption=caption)
+exhibit(
+    "workbook",
+    "dn-against-published",
+    plots.published_against_ours(full, ours="ours", by="kind"),
+    caption=caption,
+)
 
 # %%
 closeness = pd.concat({name: agreement.agreement(ran) for name, ran in studies.items()}, names=["study"])
@@ -304,7 +332,9 @@ say(f"The mean gap is {gaps['with DN']:.2f} points with DN and {gaps['without DN
 # and boosting, whose next weights depend on every label, magnifies it.
 
 # %%
-misses = pd.concat([agreement.misses(ran).assign(study=name) for name, ran in studies.items()]).set_index("study")
+misses = pd.concat([agreement.misses(ran).assign(study=name) for name, ran in studies.items()]).set_index(
+    "study"
+)
 caption = f"The {len(misses)} cells of {len(full):,} that miss their tolerance; ours minus published."
 exhibit("workbook", "dn-misses", misses, caption=caption, folded=len(misses) > 20)
 
@@ -397,8 +427,8 @@ say_verdicts(claims.judged(rule) for rule in claims.RULES if 5 <= rule.number <=
 # %% [markdown]
 # ## Summary
 #
-# - DN gives each member the class and the Voronoi cell of the nearest of ten random rows, measured on a random
-#   half of the columns.
+# - DN gives each member the class and the Voronoi cell of the nearest of ten random rows, measured on a
+#   random half of the columns.
 # - It wraps a member, so it fits inside any ensemble and around any classifier:
 #   `BaggingClassifier(DisturbingNeighborsClassifier(PairwiseLinearSVC()))`.
 # - A linear SVM gets one bias per cell, which makes it both unstable and non-linear.
@@ -406,8 +436,8 @@ say_verdicts(claims.judged(rule) for rule in claims.RULES if 5 <= rule.number <=
 #
 # ## Exercises
 #
-# **1. By hand.** A DN-SVM on the five rows above says "b" when $x + 3 V_1 - 4 V_2 > 6$, where $V_j$ is 1 in the
-# cell of neighbour $j$. Which values of $x$ get "b"? Could a plain linear SVM do that?
+# **1. By hand.** A DN-SVM on the five rows above says "b" when $x + 3 V_1 - 4 V_2 > 6$, where $V_j$ is 1 in
+# the cell of neighbour $j$. Which values of $x$ get "b"? Could a plain linear SVM do that?
 
 # %% [markdown] tags=["solution"]
 # The first cell is $x \le 6$, and there the rule is $x > 3$. In the second it is $x > 10$. So "b" is given

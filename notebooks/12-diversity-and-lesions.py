@@ -338,7 +338,7 @@ def count_gifts(tails, heads):
 
 
 # %% tags=["solution"]
-def count_gifts(tails, heads):  # noqa: F811
+def count_gifts(tails, heads):
     return int((heads - tails < 0).all(axis=1).sum())
 
 

@@ -289,8 +289,9 @@ say_verdicts(claims.judged(rule) for rule in claims.RULES if rule.number in (13,
 # weaker one? And with $p = 2$?
 
 # %% [markdown] tags=["solution"]
-# The weaker wins if $0.1\,v^p > 0.4\,u^p$, that is if $u < v / 4^{1/p}$. In the unit square that is a triangle
-# of area $1 / (2 \cdot 4^{1/p})$: 1/8 for $p = 1$ and 1/4 for $p = 2$. As $p$ grows it tends to a coin toss.
+# The weaker wins if $0.1\,v^p > 0.4\,u^p$, that is if $u < v / 4^{1/p}$. In the unit square that is a
+# triangle of area $1 / (2 \cdot 4^{1/p})$: 1/8 for $p = 1$ and 1/4 for $p = 2$. As $p$ grows it tends to a
+# coin toss.
 
 # %% tags=["solution"]
 u, v = np.random.default_rng(0).random((2, 200_000))

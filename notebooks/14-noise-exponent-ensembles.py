@@ -362,7 +362,7 @@ def clean_accuracy(noisy_accuracy, rate, n_classes):
 
 
 # %% tags=["solution"]
-def clean_accuracy(noisy_accuracy, rate, n_classes):  # noqa: F811
+def clean_accuracy(noisy_accuracy, rate, n_classes):
     by_luck = rate / (n_classes - 1)
     return (noisy_accuracy - by_luck) / (1 - rate - by_luck)
 

@@ -38,8 +38,9 @@ exhibit("workbook", "verdicts-by-thesis", scorecard.tally(claims), caption="Clai
 # ## The claims
 #
 # We put each claim in our own words and gave it a rule. Most rules have several parts. A claim **holds** if
-# all its parts do, **partly holds** if some do, and **does not hold** if none does. It is **not tested** if we
-# have run too little. The rules were fixed before the full runs, but not blindly: pilot runs informed them.
+# all its parts do, **partly holds** if some do, and **does not hold** if none does. It is **not tested** if
+# we have run too little. The rules were fixed before the full runs, but not blindly: pilot runs informed
+# them.
 #
 # Read a verdict together with the protocol beside it. A test on fewer datasets or repetitions than the
 # thesis's has less power, so a true claim can miss its rule. For Maudes's claims 5 to 10 and 12 to 16 we
@@ -101,9 +102,9 @@ exhibit("workbook", "published-against-ours", figure, caption="Every published a
 # ### Maudes's cells at 10×10
 #
 # How close is close enough depends on the method. Trial runs set these tolerances before ours began: 0.01
-# points for single trees, nearest neighbours, Bagging and Subspaces of trees, and RFW; 0.3 for SVMs and boosting; and 2
-# points for the other methods and for data known to differ from the thesis's. A cell that several studies
-# share counts once here.
+# points for single trees, nearest neighbours, Bagging and Subspaces of trees, and RFW; 0.3 for SVMs and
+# boosting; and 2 points for the other methods and for data known to differ from the thesis's. A cell that
+# several studies share counts once here.
 
 # %%
 from committee.replication.maudes import agreement, printed
@@ -289,7 +290,8 @@ say(scorecard.headline(claims, cells))
 
 # %% [markdown] tags=["solution"]
 # It needs $0.15 N \ge 0.98 \sqrt{N}$, so $N \ge 42.7$. With 43 datasets a replication of a true claim still
-# fails about half the time, because the share of wins varies. "Partly holds" on few datasets is weak evidence.
+# fails about half the time, because the share of wins varies. "Partly holds" on few datasets is weak
+# evidence.
 
 # %% tags=["solution"]
 assert stats.sign_test(43, 0, 0).threshold < 0.65 * 43 and stats.sign_test(42, 0, 0).threshold > 0.65 * 42
@@ -324,5 +326,5 @@ check(smallest_prefix(printed.accuracies("rfw"), "RFW3(U)", "RandomForest"), 11)
 # Each look is another chance of a false alarm, so stopping at the first success inflates the 5% level. Our
 # runs stop when the computing budget ends, whatever the verdicts. As for the rules, those that ask for "all
 # eight" are strict: eight tests that each pass nine times in ten all pass less than half the time. A kinder
-# rule could ask that our records lie within sampling error of the published ones. Choosing it after seeing the
-# verdicts would repeat the first mistake, so test it on a study that has not been run.
+# rule could ask that our records lie within sampling error of the published ones. Choosing it after seeing
+# the verdicts would repeat the first mistake, so test it on a study that has not been run.

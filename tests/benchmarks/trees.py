@@ -31,7 +31,9 @@ OURS = {
     "RFW": committee.RandomFeatureWeightsClassifier(),
     "AdaBoost": committee.AdaBoostM1Classifier(),
     "Forest": committee.RandomForestClassifier(),
-    "DN-Bagging": committee.BaggingClassifier(committee.DisturbingNeighborsClassifier(committee.C45Classifier())),
+    "DN-Bagging": committee.BaggingClassifier(
+        committee.DisturbingNeighborsClassifier(committee.C45Classifier())
+    ),
 }
 SKLEARN = {
     "Bagging": ensemble.BaggingClassifier(ENTROPY_TREE, n_estimators=50),
@@ -136,16 +138,24 @@ def markdown(title, frame, style):
 
 
 def speedups(seconds, pairs):
-    ratios = pd.DataFrame({f"{ours} / {peer}": seconds[peer] / seconds[ours] for ours, peer in pairs if peer in seconds})
+    ratios = pd.DataFrame(
+        {f"{ours} / {peer}": seconds[peer] / seconds[ours] for ours, peer in pairs if peer in seconds}
+    )
     return pd.concat([ratios, ratios.apply(gmean).to_frame("**geometric mean**").T])
 
 
 def main(names):
     runs = measure(names)
     table = {field: runs[field].unstack(sort=False) for field in Run._fields}
-    in_python = [pair for pair in PAIRS if "scikit-learn" in pair[1]] + [("DN-Bagging", "scikit-learn Bagging")]
-    markdown("Fit, per member: times as fast as the peer", speedups(table["fit"] / table["members"], PAIRS), ".2f")
-    markdown("Predict, per member: times as fast", speedups(table["predict"] / table["members"], in_python), ".2f")
+    in_python = [pair for pair in PAIRS if "scikit-learn" in pair[1]] + [
+        ("DN-Bagging", "scikit-learn Bagging")
+    ]
+    markdown(
+        "Fit, per member: times as fast as the peer", speedups(table["fit"] / table["members"], PAIRS), ".2f"
+    )
+    markdown(
+        "Predict, per member: times as fast", speedups(table["predict"] / table["members"], in_python), ".2f"
+    )
     markdown("Fit, ms", 1000 * table["fit"], ".0f")
     markdown("Predict, ms", 1000 * table["predict"], ".1f")
     markdown("Accuracy on the held-out tenth, %", 100 * table["accuracy"], ".1f")

@@ -31,16 +31,18 @@ SMALL = [
     VariableMarginPerceptron(kernel="rbf", **SOFT),
     PerceptronEnsembleClassifier(n_estimators=3, **SOFT),
     PerceptronEnsembleClassifier(
-        n_estimators=3, combination="margin", dissimilarity="auto", kernel="rbf", **SOFT
+        n_estimators=3, combine="margin", dissimilarity="auto", kernel="rbf", **SOFT
     ),
-    VersionSpaceReductionClassifier(n_estimators=3, kernel="rbf", soft_margin=1.0, max_epochs=10),
+    VersionSpaceReductionClassifier(
+        PerceptronEnsembleClassifier(n_estimators=3), kernel="rbf", soft_margin=1.0, max_epochs=10
+    ),
     BayesPointClassifier(n_estimators=3, **SOFT),
     BoostedPerceptronClassifier(n_estimators=3, kernel="rbf", **SOFT),
     HardMarginSVC(**SOFT),
 ]
 EVERY_KIND = [kind() for kind in dict.fromkeys(map(type, SMALL))] + [
     BayesPointClassifier(sampler="walk", n_estimators=3),
-    VersionSpaceReductionClassifier(guide="walk", n_estimators=3),
+    VersionSpaceReductionClassifier(BayesPointClassifier(sampler="walk", n_estimators=3)),
 ]
 
 test_sklearn = estimator_checks(SMALL)

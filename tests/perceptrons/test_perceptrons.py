@@ -119,13 +119,13 @@ def test_the_svm_is_libsvms_on_the_features():
     )
 
 
-@pytest.mark.parametrize("combination", ["vote", "margin"])
-def test_a_vote_is_the_sign_of_the_median(combination):
+@pytest.mark.parametrize("combine", ["vote", "margin"])
+def test_a_vote_is_the_sign_of_the_median(combine):
     X, y = plane_problem(0)
-    model = PerceptronEnsembleClassifier(combination=combination, random_state=0).fit(X, y)
+    model = PerceptronEnsembleClassifier(combine=combine, random_state=0).fit(X, y)
     grid = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
     members = model.solutions_[0].members
-    weights = np.ones(11) if combination == "vote" else members.margins.min(axis=1)
+    weights = np.ones(11) if combine == "vote" else members.margins.min(axis=1)
     ballots = np.sign(grid @ members.coef.T + members.bias)
     assert (ballots.std(axis=1) > 0).any()
     np.testing.assert_array_equal(model.predict(grid), np.sign(ballots @ weights))
@@ -141,10 +141,8 @@ def test_the_weighted_median_with_equal_votes_is_numpys():
 def test_one_member_is_its_own_mean_and_vote(X, y, settings):
     member = PerceptronClassifier(balanced=True, random_state=0, **settings).fit(X, y)
     expected = member.decision_function(X) / member.solutions_[0].planes.lengths
-    for combination in ("mean", "vote", "margin"):
-        one = PerceptronEnsembleClassifier(
-            n_estimators=1, combination=combination, random_state=0, **settings
-        )
+    for combine in ("mean", "vote", "margin"):
+        one = PerceptronEnsembleClassifier(n_estimators=1, combine=combine, random_state=0, **settings)
         np.testing.assert_allclose(one.fit(X, y).decision_function(X), expected, rtol=1e-6)
 
 

@@ -6,12 +6,15 @@ import pytest
 from committee import datasets
 from committee.perceptrons import (
     BayesPointClassifier,
+    PerceptronEnsembleClassifier,
     VariableMarginPerceptron,
     VersionSpaceReductionClassifier,
 )
 from committee.perceptrons.margins import MarginSeeker
 from committee.perceptrons.problem import Problem
 from committee.replication.enes.problems import plane_problem, synthetic_wide
+
+ONE_MEMBER = PerceptronEnsembleClassifier(n_estimators=1)
 
 
 def degrees(u, v):
@@ -53,7 +56,11 @@ def test_feature_and_gram_forms_make_the_same_cuts(monkeypatch, init):
 @pytest.mark.parametrize("case", ["plane", "wide", "kernel", "soft", "walk"])
 def test_cuts_close_in_on_the_guides_median(case):
     X, y = synthetic_wide(30, 200) if case == "wide" else plane_problem(3)
-    settings = {"kernel": {"kernel": "rbf"}, "soft": {"soft_margin": 0.5}, "walk": {"guide": "walk"}}
+    settings = {
+        "kernel": {"kernel": "rbf"},
+        "soft": {"soft_margin": 0.5},
+        "walk": {"guide": BayesPointClassifier(n_estimators=11, sampler="walk")},
+    }
     found = reduce(X, y, keep_history=True, **settings.get(case, {}))
     cuts, before = found.cuts, found.cuts.intervals(0)
     assert len(cuts) > 3
@@ -70,9 +77,27 @@ def test_cuts_close_in_on_the_guides_median(case):
     np.testing.assert_allclose(found.planes.weights, reduce(X, y, **settings.get(case, {})).planes.weights)
 
 
+def test_a_seeded_guide_is_the_ensemble_that_it_would_be_alone():
+    X, y = plane_problem(3)
+    guide = PerceptronEnsembleClassifier(n_estimators=5, random_state=7)
+    members = reduce(X, y, guide=guide, kernel="rbf").members
+    assert guide.kernel == "linear" and not hasattr(guide, "solutions_")
+    alone = guide.set_params(kernel="rbf").fit(X, y).solutions_[0].members
+    np.testing.assert_array_equal(members.scores, alone.scores)
+
+
+@pytest.mark.parametrize(
+    ("guide", "message"),
+    [("walk", "guide must be"), (PerceptronEnsembleClassifier(kernel="rbf"), "set kernel on the machine")],
+)
+def test_a_guide_from_another_version_space_is_refused(guide, message):
+    with pytest.raises(ValueError, match=message):
+        reduce(*plane_problem(3), guide=guide)
+
+
 def test_a_guide_of_one_is_recovered_in_the_plane():
     found = [
-        reduce(*plane_problem(seed), n_estimators=1, init="random", random_state=seed) for seed in range(31)
+        reduce(*plane_problem(seed), guide=ONE_MEMBER, init="random", random_state=seed) for seed in range(31)
     ]
     assert np.median([degrees(one.planes.coef[0], one.members.coef[0]) for one in found]) < 0.5
 
@@ -80,8 +105,8 @@ def test_a_guide_of_one_is_recovered_in_the_plane():
 @pytest.mark.skipif(not datasets.at_hand("colon", "enes"), reason="Colon is a download")
 def test_a_guide_of_one_is_recovered_on_colon():
     X, y = datasets.load("colon", prepared_for="enes")
-    found = reduce(X, y, n_estimators=1, init="random")
-    other = reduce(X, y, n_estimators=1, random_state=1).members
+    found = reduce(X, y, guide=ONE_MEMBER, init="random")
+    other = reduce(X, y, guide=ONE_MEMBER, random_state=1).members
 
     def gap(plane):
         return np.linalg.norm(plane.scores - found.members.scores) / np.linalg.norm(found.members.scores)

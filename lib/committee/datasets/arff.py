@@ -54,7 +54,8 @@ def read_arff(path: Path, encoding: str = "utf-8") -> Arff:
     width = len(attributes)
     omitted = [attribute.omitted() for attribute in attributes]
     cells: list[str] = []
-    line_numbers, weights, long_rows = [], {}, []
+    line_numbers: list[int] = []
+    weights, long_rows = {}, []
     for number, row in lines:
         if len(row) != width or "{" in row or "}" in row:
             with _at(path, number):

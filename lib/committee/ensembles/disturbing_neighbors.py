@@ -1,11 +1,11 @@
-"""Disturbing Neighbors: a member sees, besides the data, which of a few random rows each row is closest to."""
+"""Disturbing Neighbors: a member also sees which of a few random rows each row is closest to."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from committee.ensembles.members import ForeignMember, as_member
 from committee.preprocessing.classifier import SEED_LIMIT, EncodedClassifier, Seed
@@ -159,7 +159,8 @@ class DisturbingNeighborsClassifier(EncodedClassifier):
 
 @njit(cache=True, nogil=True)
 def _ranges(values: Floats, rows: Indices, columns: Indices) -> Floats:
-    # Each column's minimum, and the factor that scales its range to 1 (0 if it has none). NaN fails both tests.
+    # Each column's minimum, and the factor that scales its range to 1 (0 if it has none).
+    # NaN fails both tests.
     ranges = np.empty((2, len(columns)))
     for at in range(len(columns)):
         ranges[0, at], ranges[1, at] = np.inf, -np.inf
@@ -178,7 +179,7 @@ def _ranges(values: Floats, rows: Indices, columns: Indices) -> Floats:
 def _nearest_neighbor(
     values: Floats, n_values: Indices, neighbors: Floats, columns: Indices, ranges: Floats
 ) -> Indices:
-    # With few neighbours and many rows, running along a block of rows lets the processor take several at once.
+    # Neighbours are few, so run along a block of rows: the processor then takes several at once.
     # A missing value is as far away as the range allows. A tie goes to the earlier neighbour.
     nearest = np.zeros(len(values), np.int32)
     distances, scaled = np.empty((len(neighbors), _BLOCK)), np.empty(_BLOCK)

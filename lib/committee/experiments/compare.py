@@ -138,7 +138,8 @@ def fold_scores(
     study: Study, store: str | PathLike[str] | None, **options: Any
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """Run a study. Returns a row per fold of the methods that never failed, and why the others did."""
-    rows, failures = [], {}
+    rows = []
+    failures: dict[str, str] = {}
     with Store(store) as cells:
         report = run(study, cells, **options)
         errors = {(f.dataset, f.method): error_message(f.error) for f in reversed(report.failures)}

@@ -168,7 +168,7 @@ def _state(value: Any) -> Any:
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     try:
         reducer = copyreg.dispatch_table.get(type(value))
-        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+        reduced: Any = reducer(value) if reducer else value.__reduce_ex__(4)
     except TypeError as error:
         raise TypeError(f"A {type(value).__name__} cannot be part of a result's key: {error}") from error
     if isinstance(reduced, str):
@@ -180,7 +180,7 @@ def _parameters(estimator: Any) -> dict[str, Any]:
     given = {k: v for k, v in estimator.get_params(deep=False).items() if k not in _WITHOUT_EFFECT}
     if _package(type(estimator)) == "sklearn":
         # Releases add and retire parameters; one left at its default must not change the key.
-        defaults = _defaults(type(estimator))
+        defaults = _defaults(estimator.__class__)
         given = {k: v for k, v in given.items() if k not in defaults or digest(v) != defaults[k]}
     if any(_package(kind) == "committee" and "_member" in vars(kind) for kind in type(estimator).__mro__):
         # An ensemble may build a member that no parameter names, and that member has a version too.

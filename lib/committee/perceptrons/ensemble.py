@@ -21,7 +21,7 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
     Parameters
     ----------
     n_estimators : int, default=11
-    combination : {"mean", "vote", "margin"}, default="mean"
+    combine : {"mean", "vote", "margin"}, default="mean"
         The mean is a single plane. "margin" weights each vote by the member's smallest training margin.
         The score of a vote is the members' (weighted) median score, which has the sign of the majority.
     dissimilarity : float or "auto", default=0.0
@@ -58,7 +58,7 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
         self,
         *,
         n_estimators: int = 11,
-        combination: str = "mean",
+        combine: str = "mean",
         dissimilarity: float | str = 0.0,
         balanced: bool = True,
         kernel: str = "linear",
@@ -71,7 +71,7 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
         random_state: Seed = None,
     ) -> None:
         self.n_estimators = n_estimators
-        self.combination = combination
+        self.combine = combine
         self.dissimilarity = dissimilarity
         self.balanced = balanced
         self.kernel = kernel
@@ -86,7 +86,7 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_count(self.n_estimators, "n_estimators")
-        check_choice(self.combination, "combination", ("mean", "vote", "margin"))
+        check_choice(self.combine, "combine", ("mean", "vote", "margin"))
         check_number_or(self.dissimilarity, "dissimilarity", "auto", min_val=0)
         check_flag(self.balanced, "balanced")
 
@@ -94,9 +94,9 @@ class PerceptronEnsembleClassifier(PlaneClassifier):
         pool = Pool.of(problem, seed, self.learning_rate, self.max_epochs)
         found = pool.members(self.n_estimators, self.dissimilarity, balanced=self.balanced)
         planes, votes = found.planes, None
-        if self.combination == "mean":
+        if self.combine == "mean":
             planes = planes.mean()
-        elif self.combination == "margin" and (margins := planes.margins.min(axis=1)).max() > 0:
+        elif self.combine == "margin" and (margins := planes.margins.min(axis=1)).max() > 0:
             votes = np.maximum(margins, 0)
         else:
             votes = np.ones(len(planes))

@@ -1,26 +1,30 @@
 """The Version Space Reduction Machine: one plane that stands in for an ensemble's vote."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
-from committee.perceptrons.base import PlaneClassifier, check_choice, check_number_or
-from committee.perceptrons.bayes_point import uniform_samples
-from committee.perceptrons.ensemble import unmet_filter
+from committee.perceptrons.base import PlaneClassifier, check_choice
+from committee.perceptrons.bayes_point import BayesPointClassifier
+from committee.perceptrons.ensemble import PerceptronEnsembleClassifier, unmet_filter
 from committee.perceptrons.loops import CAPPED
 from committee.perceptrons.margins import MarginSeeker
 from committee.perceptrons.planes import Planes
-from committee.perceptrons.pool import Pool
 from committee.perceptrons.problem import Problem
 from committee.perceptrons.solution import Cuts, Solution
-from committee.preprocessing.classifier import Seed
-from committee.preprocessing.parameters import check_count, check_flag
+from committee.preprocessing.classifier import Seed, draw_seed
+from committee.preprocessing.parameters import check_flag
 from committee.preprocessing.schema import CategoricalFeatures
 from committee.preprocessing.table import Floats
 
 MOST_CUTS_PER_ROW = 50
 #: A cut passes this much beyond the present plane, which must then move.
 NUDGE = 1e-9
+#: The parameters that decide what version space is.
+_SPACE = ("kernel", "gamma", "degree", "soft_margin")
+
+Guide = PerceptronEnsembleClassifier | BayesPointClassifier
 
 
 class VersionSpaceReductionClassifier(PlaneClassifier):
@@ -33,12 +37,9 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
 
     Parameters
     ----------
-    n_estimators : int, default=11
-        The size of the guide; an odd one has no ties.
-    dissimilarity : float or "auto", default=0.0
-        The guide's filter, as in :class:`PerceptronEnsembleClassifier`.
-    guide : {"perceptrons", "walk"}, default="perceptrons"
-        Balanced perceptrons, as in the thesis, or the uniform samples of :class:`BayesPointClassifier`.
+    guide : PerceptronEnsembleClassifier or BayesPointClassifier, default=None
+        The ensemble whose members vote on each cut; an odd size has no ties. None is 11 balanced perceptrons.
+        Any kernel, soft margin, rate, cap or seed that it leaves at the default is the machine's.
     init : {"mean", "random"}, default="mean"
         Start at the guide's mean, or as a perceptron does. Upper bounds are not convex, so a random start
         can end far from the guide.
@@ -71,10 +72,8 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
 
     def __init__(
         self,
+        guide: Guide | None = None,
         *,
-        n_estimators: int = 11,
-        dissimilarity: float | str = 0.0,
-        guide: str = "perceptrons",
         init: str = "mean",
         keep_history: bool = False,
         kernel: str = "linear",
@@ -86,8 +85,6 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
         categorical_features: CategoricalFeatures = "from_dtype",
         random_state: Seed = None,
     ) -> None:
-        self.n_estimators = n_estimators
-        self.dissimilarity = dissimilarity
         self.guide = guide
         self.init = init
         self.keep_history = keep_history
@@ -102,20 +99,35 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        check_count(self.n_estimators, "n_estimators")
-        check_number_or(self.dissimilarity, "dissimilarity", "auto", min_val=0)
-        check_choice(self.guide, "guide", ("perceptrons", "walk"))
+        self._guide()._check_parameters()
         check_choice(self.init, "init", ("mean", "random"))
         check_flag(self.keep_history, "keep_history")
 
+    def _guide(self) -> Guide:
+        given = PerceptronEnsembleClassifier() if self.guide is None else self.guide
+        if not isinstance(given, Guide):
+            raise ValueError(
+                f"guide must be a PerceptronEnsembleClassifier or a BayesPointClassifier; got {given!r}."
+            )
+        guide, defaults = copy(given), type(given)()
+        for name in (*_SPACE, "learning_rate", "max_epochs"):
+            own = getattr(self, name)
+            if getattr(guide, name) == getattr(defaults, name):
+                setattr(guide, name, own)
+            elif name in _SPACE and getattr(guide, name) != own:
+                raise ValueError(
+                    f"The guide has {name}={getattr(guide, name)!r} and the machine {name}={own!r}. "
+                    f"They share one version space, so set {name} on the machine."
+                )
+        return guide
+
     def _solve(self, problem: Problem, seed: int) -> Solution:
-        pool = Pool.of(problem, seed, self.learning_rate, self.max_epochs)
-        if self.guide == "walk":
-            found = pool.members(1, 0.0)
-            guide = uniform_samples(problem, found.planes, self.n_estimators, seed).normalised()
-        else:
-            found = pool.members(self.n_estimators, self.dissimilarity)
-            guide = found.planes
+        ensemble = self._guide()
+        found = ensemble._solve(
+            problem, seed if ensemble.random_state is None else draw_seed(ensemble.random_state)
+        )
+        assert found.members is not None
+        guide = found.members.normalised() if isinstance(ensemble, BayesPointClassifier) else found.members
         plane, cuts = reduce_version_space(
             problem,
             guide,
@@ -124,10 +136,8 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
             max_epochs=self.max_epochs,
             keep_history=self.keep_history,
         )
-        converged = len(cuts) > 0 and bool((found.epochs != CAPPED).all())
-        return Solution(
-            plane, converged, None, guide, found.epochs, found.n_candidates, found.filter_met, cuts
-        )
+        converged = len(cuts) > 0 and found.converged
+        return replace(found, planes=plane, converged=converged, votes=None, members=guide, cuts=cuts)
 
     def _start(self, problem: Problem, guide: Planes, seed: int) -> Planes:
         if self.init == "mean":
@@ -137,7 +147,8 @@ class VersionSpaceReductionClassifier(PlaneClassifier):
         return problem.origin() if coef is None else problem.from_coef(coef, np.zeros(1))
 
     def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
-        return super()._shortfalls(problem, solution) + unmet_filter(solution, self.dissimilarity)
+        threshold = getattr(self.guide, "dissimilarity", 0.0)
+        return super()._shortfalls(problem, solution) + unmet_filter(solution, threshold)
 
 
 def reduce_version_space(

@@ -154,7 +154,11 @@ class FixedMarginPerceptron(PlaneClassifier):
         return _within(problem, lower, np.full(len(problem), np.inf), self.learning_rate, self.max_epochs)
 
     def _shortfalls(self, problem: Problem, solution: Solution) -> list[str]:
-        return [] if solution.converged else [_unmet(problem, f"margin={self.margin}", "Lower it", self.max_epochs)]
+        return (
+            []
+            if solution.converged
+            else [_unmet(problem, f"margin={self.margin}", "Lower it", self.max_epochs)]
+        )
 
 
 class VariableMarginPerceptron(PlaneClassifier):

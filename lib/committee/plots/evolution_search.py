@@ -96,7 +96,8 @@ def one_step(
     ax.fill(*corners.T, facecolor="none", edgecolor=GREY, linestyle="--")
     arrows = ((tail, head, GREY), (base, mutant, RED), (member, trial, GREEN))
     for start, end, color in arrows:
-        ax.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": color, "lw": 1.8, "shrinkB": 5})
+        line = {"arrowstyle": "-|>", "color": color, "lw": 1.8, "shrinkB": 5}
+        ax.annotate("", tuple(end), tuple(start), arrowprops=line)
     marks = {
         "member $x_i$": (member, INK, "o"),
         "$x_{r1}$": (base, BLUE, "o"),

@@ -14,7 +14,7 @@ from committee.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new
 def neuron() -> Axes:
     """A perceptron as weighted inputs, a sum and a sign."""
     inputs = {"x₁": "× w₁", "x₂": "× w₂", "x₃": "× w₃", "1": "× b"}
-    boxes = {name: (0, row, f"  {name}  ", "data") for row, name in enumerate(inputs)}
+    boxes = {name: (0.0, float(row), f"  {name}  ", "data") for row, name in enumerate(inputs)}
     boxes |= {
         "sum": (1.1, 1.5, "sum\nf(x)", "step"),
         "sign": (1.9, 1.5, "sign", "step"),
@@ -36,7 +36,7 @@ def margin_update(before: ArrayLike, shrunk: ArrayLike, after: ArrayLike, ax: Ax
     )
     for tail, head, colour, text, place, offset in arrows:
         line = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8, "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", tuple(head), tuple(tail), arrowprops=line)
+        ax.annotate("", (head[0], head[1]), (tail[0], tail[1]), arrowprops=line)
         ax.annotate(text, tuple(place), offset, textcoords="offset points", color=colour)
     corners = np.array([origin, old, new])
     ax.set(xlim=(corners[:, 0].min() - 0.3, corners[:, 0].max() + 1.2), xlabel="$w_1$", aspect="equal")

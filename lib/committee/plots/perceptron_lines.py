@@ -40,10 +40,11 @@ def points(X: Floats, y: ArrayLike, *, numbered: bool = False, ax: Axes | None =
 
 def add_lines(ax: Axes, lines: Lines, *, label: str | None = None, **style: Any) -> None:
     """Draw the lines across the axes, with one entry in the legend."""
+    look: dict[str, Any] = {"color": INK} | style
     for turn, (*normal, bias) in enumerate(as_lines(lines)):
         foot = -bias * np.array(normal)
         along = foot + np.array([-normal[1], normal[0]])
-        ax.axline(tuple(foot), tuple(along), **{"color": INK, "label": None if turn else label} | style)
+        ax.axline(tuple(foot), tuple(along), label=None if turn else label, **look)
 
 
 def updates(X: Floats, y: ArrayLike, rows: Sequence[int], lines: Lines) -> Figure:

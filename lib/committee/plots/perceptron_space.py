@@ -78,14 +78,15 @@ class VersionSpace:
 
     def add_cut(self, ax: Axes, row: int, margin: float, **style: Any) -> None:
         """The curve of the lines that have this margin on this row."""
-        style = {"color": RED, "linestyle": "--", "linewidth": 1.2} | style
-        ax.plot(np.degrees(self._angles), self._walls()[row] + self.y[row] * margin, **style)
+        look: dict[str, Any] = {"color": RED, "linestyle": "--", "linewidth": 1.2} | style
+        ax.plot(np.degrees(self._angles), self._walls()[row] + self.y[row] * margin, **look)
 
     def add_points(self, ax: Axes, lines: Lines, **style: Any) -> None:
         """Each line as a point."""
         own = as_lines(lines)
         turns = (np.arctan2(own[:, 1], own[:, 0]) - self._middle + np.pi) % (2 * np.pi) - np.pi
-        ax.scatter(np.degrees(self._middle + turns), own[:, 2], **_MEMBERS | {"zorder": 3} | style)
+        look: dict[str, Any] = _MEMBERS | {"zorder": 3} | style
+        ax.scatter(np.degrees(self._middle + turns), own[:, 2], **look)
 
     def _walls(self) -> Floats:
         return -self.X @ np.array([np.cos(self._angles), np.sin(self._angles)])

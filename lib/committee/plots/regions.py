@@ -21,8 +21,8 @@ def labelled_points(X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None) -> Ax
         raise ValueError(f"A plane needs two columns; X has shape {points.shape}.")
     ax = axes_or_new(ax, (4.4, 4.2))
     for at, label in enumerate(np.unique(labels)):
-        look = {"color": PALETTE[at % len(PALETTE)], "marker": MARKERS[at % len(MARKERS)]}
-        ax.plot(*points[labels == label].T, linestyle="", markersize=2.8, label=plain(label), **look)
+        color, marker = PALETTE[at % len(PALETTE)], MARKERS[at % len(MARKERS)]
+        ax.plot(*points[labels == label].T, marker, color=color, markersize=2.8, label=plain(label))
     across, up = X.columns if isinstance(X, pd.DataFrame) else ("x0", "x1")
     ax.set(xlabel=plain(across), ylabel=plain(up), box_aspect=1)
     return ax
@@ -52,7 +52,11 @@ def head_to_head(accuracies: pd.DataFrame, baseline: str, method: str, *, ax: Ax
     both = accuracies[[baseline, method]].dropna()
     ax = axes_or_new(ax, (4.4, 4.4))
     lead = np.sign(both[method] - both[baseline])
-    for sign, word, color, marker in ((1, "wins", WINE, "^"), (0, "ties", GREY, "o"), (-1, "loses", PALETTE[0], "v")):
+    for sign, word, color, marker in (
+        (1, "wins", WINE, "^"),
+        (0, "ties", GREY, "o"),
+        (-1, "loses", PALETTE[0], "v"),
+    ):
         rows = both[lead == sign]
         ax.plot(rows[baseline], rows[method], marker, color=color, alpha=0.7, label=f"{word} {len(rows)}")
     limits = min(ax.get_xlim()[0], ax.get_ylim()[0]), max(ax.get_xlim()[1], ax.get_ylim()[1])

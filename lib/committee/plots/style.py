@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import product
+from typing import Any
 from zlib import crc32
 
 import matplotlib.pyplot as plt
@@ -68,7 +69,7 @@ def use_style() -> None:
     )
 
 
-def method_style(name: str) -> dict[str, str]:
+def method_style(name: str) -> dict[str, Any]:
     """The ``color`` and ``marker`` of a method, the same in every figure.
 
     A variant (DN-Bagging, RFW-Bagging(U)) keeps its family's marker; DN makes it dark wine and RFW red.
@@ -82,9 +83,9 @@ def method_style(name: str) -> dict[str, str]:
     return {"color": PALETTE[color_turn], "marker": MARKERS[marker_turn % len(MARKERS)]}
 
 
-def method_styles(names: Iterable[str]) -> dict[str, dict[str, str]]:
+def method_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     """``method_style`` for methods that share a figure: one that would look like an earlier one is moved."""
-    styles: dict[str, dict[str, str]] = {}
+    styles: dict[str, dict[str, Any]] = {}
     for name in dict.fromkeys(names):
         own = method_style(name)
         options = [own] + [{"color": c, "marker": m} for c, m in product((own["color"], *PALETTE), MARKERS)]

@@ -108,7 +108,7 @@ class ZoningFeatures(TransformerMixin, BaseEstimator):
     def stretch(self, X: ArrayLike) -> Bits:
         """The bits that are cut into zones; shape (n, size, size)."""
         bits = self.binarize(X)
-        rows, columns = (self._sampled(bits.any(axis=across)) for across in (2, 1))
+        rows, columns = (self._sampled(np.asarray(bits.any(axis=across))) for across in (2, 1))
         return bits[np.arange(len(bits))[:, None, None], rows[:, :, None], columns[:, None, :]]
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -97,7 +97,7 @@ class C45Classifier(TreeClassifier):
                 stacklevel=3,
             )
         _, n_levels, starts, levels = view.table.ranks
-        for column in np.flatnonzero((view.table.n_values == 0) & (n_levels > 1)):
+        for column in np.flatnonzero((view.table.n_values == 0) & (n_levels > 1)).tolist():
             distinct = levels[starts[column] : starts[column] + n_levels[column]]
             if not (distinct[:-1] + 1e-5 < distinct[1:]).any():
                 warnings.warn(

@@ -105,7 +105,8 @@ def _present(content: Any, formats: list[str], label: str) -> Shown:
 def _picture(figure: Figure, formats: list[str], label: str) -> Shown:
     import matplotlib.pyplot as plt
 
-    files = {kind: render(figure, kind) for kind in ("png", "pdf", "svg") if kind == "png" or kind in formats}
+    kinds = ["png", *(kind for kind in ("pdf", "svg") if kind in formats)]
+    files = {kind: render(figure, kind) for kind in kinds}
     plt.close(figure)
     return {"image/png": b64encode(files["png"]).decode("ascii"), "text/plain": f"<{label}>"}, files
 

@@ -72,7 +72,9 @@ def test_growing_the_trees_once_changes_nothing(scheme):
 
 def test_the_folds_serve_as_an_ordinary_cv():
     scores = cross_val_score(C45Classifier(), *load("voting"), cv=ThesisFolds())
-    assert 100 * scores.mean() == pytest.approx(printed.accuracies("cascades").loc["voting", "J.48(x)"], abs=0.005)
+    assert 100 * scores.mean() == pytest.approx(
+        printed.accuracies("cascades").loc["voting", "J.48(x)"], abs=0.005
+    )
 
 
 def test_a_foreign_classifier_gets_the_same_folds():

@@ -5,11 +5,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from committee.perceptrons import VersionSpaceReductionClassifier
+from committee.perceptrons import PerceptronEnsembleClassifier, VersionSpaceReductionClassifier
 from committee.preprocessing.table import Floats
 from committee.replication.enes.problems import plane_problem, synthetic_wide
 
 N_PLANE_PROBLEMS, N_WIDE_SEEDS = 100, 5
+_LONE_GUIDE = PerceptronEnsembleClassifier(n_estimators=1)
 
 
 def degrees_between(left: Floats, right: Floats) -> float:
@@ -22,7 +23,7 @@ def angles_to_a_lone_guide(init: str) -> pd.Series:
     """On each plane problem, the degrees between the VSRM's line and that of a guide of one member."""
     angles = []
     for seed in range(N_PLANE_PROBLEMS):
-        model = VersionSpaceReductionClassifier(n_estimators=1, init=init, random_state=seed)
+        model = VersionSpaceReductionClassifier(_LONE_GUIDE, init=init, random_state=seed)
         found = model.fit(*plane_problem(seed)).solutions_[0]
         assert found.members is not None
         angles.append(degrees_between(found.planes.weights[0], found.members.weights[0]))
@@ -34,7 +35,7 @@ def score_gaps_to_a_lone_guide() -> pd.Series:
     """On the synthetic wide set, from a random start: the relative distance between their training scores."""
     gaps = []
     for seed in range(N_WIDE_SEEDS):
-        model = VersionSpaceReductionClassifier(n_estimators=1, init="random", random_state=seed)
+        model = VersionSpaceReductionClassifier(_LONE_GUIDE, init="random", random_state=seed)
         found = model.fit(*synthetic_wide()).solutions_[0]
         assert found.members is not None
         gaps.append(found.planes.score_gap(found.members))

@@ -37,31 +37,34 @@ def _threshold(dataset: str, n_members: int) -> float | str:
 
 def _mean_and_vote(family: str, **parameters: Any) -> dict[str, BaseEstimator]:
     return {
-        f"m-{family}": PerceptronEnsembleClassifier(combination="mean", **parameters),
-        f"v-{family}": PerceptronEnsembleClassifier(combination="vote", **parameters),
+        f"m-{family}": PerceptronEnsembleClassifier(combine="mean", **parameters),
+        f"v-{family}": PerceptronEnsembleClassifier(combine="vote", **parameters),
     }
 
 
 def _linear(dataset: str) -> Estimators:
     threshold = _threshold(dataset, 11)
+    guide = PerceptronEnsembleClassifier(dissimilarity=threshold)
     methods = {
         "Perceptron": PerceptronClassifier(),
         "PB": PerceptronClassifier(balanced=True),
         **_mean_and_vote("EBP"),
         **_mean_and_vote("EBPd", dissimilarity=threshold),
-        "VSRM": VersionSpaceReductionClassifier(dissimilarity=threshold, init="random"),
+        "VSRM": VersionSpaceReductionClassifier(guide, init="random"),
         "SVM": HardMarginSVC(),
         "AdaBoost": BoostedPerceptronClassifier(),
-        MEAN_START: VersionSpaceReductionClassifier(dissimilarity=threshold),
-        LONE_GUIDE: VersionSpaceReductionClassifier(n_estimators=1, init="random"),
-        MARGIN_VOTE: PerceptronEnsembleClassifier(combination="margin"),
+        MEAN_START: VersionSpaceReductionClassifier(guide),
+        LONE_GUIDE: VersionSpaceReductionClassifier(
+            PerceptronEnsembleClassifier(n_estimators=1), init="random"
+        ),
+        MARGIN_VOTE: PerceptronEnsembleClassifier(combine="margin"),
         BAYES_POINT: BayesPointClassifier(),
     }
     return {(name, printed.LINEAR): estimator for name, estimator in methods.items()}
 
 
 def _kernel(dataset: str) -> Estimators:
-    estimators = {}
+    estimators: Estimators = {}
     for gamma in printed.GAMMAS:
         shared: dict[str, Any] = {"kernel": "rbf", "gamma": gamma}
         if gamma == _SLOW_GAMMA:

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Hashable
 from functools import lru_cache
 
+import numpy as np
+
 from committee.ensembles.two_level import GradingClassifier, Split, StackingClassifier, _CrossValidatedLevels
 from committee.experiments.keys import digest
 from committee.preprocessing.classifier import EncodedClassifier
@@ -20,7 +22,7 @@ class _OnThesisFolds(_CrossValidatedLevels):
         arrays = [view.table.values, view.table.n_values, view.labels, view.rows, view.counts, view.weights]
         data = hashlib.sha1(usedforsecurity=False)
         for array in (*arrays, view.columns):
-            data.update(array)
+            data.update(np.asarray(array).data)
         known = _remembered(data.digest(), digest(base), len(view.classes), self.n_folds, seed)
         if not known:
             known.append(super()._held_out_proba(base, view, seed))
