@@ -2,6 +2,7 @@
 # In an environment of your own, such as conda's, skip that: make test VENV=
 PYTHON ?= python3
 VENV ?= .venv
+BENCHMARKS ?= trees svm two_level scale jobs perceptrons evolution
 
 BIN := $(if $(VENV),$(VENV)/bin/)
 extras = $(if $(VENV),$(1:%=$(VENV)/installed-%))
@@ -46,8 +47,8 @@ site: slides $(call extras,site) ## Build the book as site/index.html
 slides: $(call extras,workbook) ## Write one offline deck per chapter to site/slides/
 	$(BIN)python -m committee.workbook.slides site/slides
 
-bench: $(call extras,dev) ## Run every script in tests/benchmarks/
-	for script in tests/benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)python "$$script" || exit; done
+bench: $(call extras,dev) ## Time the library beside its peers
+	for name in $(BENCHMARKS); do echo "## $$name"; $(BIN)python -m tests.benchmarks.$$name || exit; done
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile

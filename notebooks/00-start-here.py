@@ -68,14 +68,11 @@ accuracy.to_frame("accuracy (%)")
 # numbers. With the thesis's own:
 
 # %%
-from sklearn.model_selection import cross_val_score
-
 from committee.replication.maudes import printed
-from committee.replication.maudes.folds import ThesisFolds
 from committee.replication.maudes.methods import thesis_estimator
+from committee.replication.maudes.protocol import ThesisCrossValidation
 
-X, y = datasets.load("glass", prepared_for="maudes")
-ours = 100 * cross_val_score(thesis_estimator("RFW3(U)"), X, y.cat.codes, cv=ThesisFolds()).mean()
+ours = ThesisCrossValidation().accuracy(thesis_estimator("RFW3(U)"), "glass")
 published = printed.accuracies("rfw").loc["glass", "RFW3(U)"]
 assert round(ours, 2) == published == 78.41 and abs(accuracy["Fifty trees"] - published) < 1.5
 print(f"ours {ours:.2f}, published {published:.2f}")

@@ -226,7 +226,7 @@ from committee.replication.maudes import printed
 from committee.replication.maudes.folds import ThesisFolds
 
 in_thesis, accuracy = printed.accuracies("cascades"), {}
-for name in ("audiology", "breast-y", "soybean", "tic-tac-toe", "voting"):
+for name in ("breast-y", "promoters", "soybean", "tic-tac-toe", "voting"):
     X, y = datasets.load(name, prepared_for="maudes")
     accuracy[name] = {}
     for method, binary in (("J.48", False), ("J.48bin", True)):

@@ -124,8 +124,8 @@ print(", ".join(f'resampler="{kind}" holds {share:.0%} of the rows' for kind, sh
 #
 # - **Random Subspaces** (Ho, 1998) gives each member all the rows but a random part of the $d$ columns. The
 #   thesis tries 50% and 75%.
-# - **Random Forest** (Breiman, 2001) is Bagging of *random trees*. Every node draws $\lfloor \log_2 d \rfloor
-#   + 1$ columns afresh and takes the best gain among them. Nothing is pruned.
+# - **Random Forest** (Breiman, 2001) is Bagging of *random trees*. Every node draws
+#   $\lfloor \log_2 d \rfloor + 1$ columns afresh and takes the best gain among them. Nothing is pruned.
 #
 # Both work best when many columns say much the same thing, as the 60 frequency bands of `sonar` do. Count the
 # different columns that the 50 members test at their roots:

@@ -45,7 +45,7 @@ setup()
 
 # %%
 line, sides = pd.DataFrame({"x": [0, 2, 5, 7, 10]}), list("aabbb")
-tiny = DisturbingNeighborsClassifier(n_neighbors=2, random_state=SEED).fit(line, sides)
+tiny = DisturbingNeighborsClassifier(n_neighbors=2, random_state=9).fit(line, sides)
 assert tiny.neighbors_.ravel().tolist() == [2, 10] and tiny.apply(line).tolist() == [0, 0, 0, 1, 1]
 tiny.disturb(line).assign(**{"true class": sides})
 
@@ -382,8 +382,8 @@ def say_ranks(ran):
     plain = [name for name in ranks.index if f"DN-{name}" in ranks and name != "SMO"]
     helped = sum(ranks[f"DN-{name}"] < ranks[name] for name in plain)
     say(
-        f"{ranks.index[0]} ranks first in our run. DN improves the rank of {helped} of {len(plain)} ensembles. "
-        f"DN-Ensemble is in place {ranks.rank()['DN-Ensemble']:g} of {len(ranks)}."
+        f"{ranks.index[0]} ranks first in our run. DN improves the rank of {helped} of {len(plain)} "
+        f"ensembles. DN-Ensemble is in place {ranks.rank()['DN-Ensemble']:g} of {len(ranks)}."
     )
 
 

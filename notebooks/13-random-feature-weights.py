@@ -163,18 +163,15 @@ sweep.round(2)
 # cross-validation, on three datasets.
 
 # %%
-from sklearn.model_selection import cross_val_score
-
 from committee.replication.maudes import printed
-from committee.replication.maudes.folds import ThesisFolds
 from committee.replication.maudes.methods import thesis_estimator
+from committee.replication.maudes.protocol import ThesisCrossValidation
 
 live = {}
 for name in ("glass", "iris", "labor"):
-    X, y = datasets.load(name, prepared_for="maudes")
     live[name] = {
         "published": printed.accuracies("rfw").loc[name, "RFW3(U)"],
-        "ours": 100 * cross_val_score(thesis_estimator("RFW3(U)"), X, y.cat.codes, cv=ThesisFolds()).mean(),
+        "ours": ThesisCrossValidation().accuracy(thesis_estimator("RFW3(U)"), name),
     }
 live = pd.DataFrame(live).T.round(2)
 assert live["ours"].equals(live["published"])
@@ -253,7 +250,7 @@ ranks = stats.average_ranks(comparable)
 needed, rival = stats.critical_difference(*comparable.shape[::-1]), ranks.filter(regex="^(?!RFW)").idxmin()
 lead = ranks[rival] - ranks.iloc[0]
 say(
-    f"{ranks.index[0]} ranks first. The best of the classic ensembles, {rival}, is {lead:.1f} ranks behind it. "
+    f"{ranks.index[0]} ranks first. The best of the classic ensembles, {rival}, is {lead:.1f} ranks behind. "
     f"With 23 methods Nemenyi's test needs {needed:.1f}, so it {'does' if lead > needed else 'does not'} "
     "separate the two."
 )

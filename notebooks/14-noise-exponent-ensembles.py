@@ -61,19 +61,12 @@ pd.crosstab(y.rename("true class"), pd.Series(y.cat.categories[noisy], name="lab
 # dataset once, before cutting the folds. We can tell which from its numbers. Here is pruned RFW with $p = 3$
 # on iris, run now both ways at 10×10.
 
-
 # %%
-def accuracy(protocol, dataset, method, repeats=1):
-    prepared, estimator = protocol.prepare(*load(dataset)), thesis_estimator(method)
-    folds = np.ndindex(repeats, protocol.n_folds)
-    return 100 * np.mean([protocol.evaluate(prepared, *at, [estimator])[0]["accuracy"] for at in folds])
-
-
 readings = {"ours, whole dataset": False, "ours, training rows only": True}
 on_iris = pd.DataFrame(index=pd.Index([10, 20], name="noise (%)"))
 for reading, clean_test in readings.items():
     protocols = [ThesisCrossValidation(noise=level / 100, clean_test=clean_test) for level in on_iris.index]
-    on_iris[reading] = [accuracy(protocol, "iris", "RFW3(P)", repeats=10) for protocol in protocols]
+    on_iris[reading] = [protocol.accuracy(thesis_estimator("RFW3(P)"), "iris") for protocol in protocols]
 on_iris["published"] = [printed.accuracies(f"rfw-noise-{n}").loc["iris", "RFW3(P)"] for n in on_iris.index]
 
 assert np.allclose(on_iris["ours, whole dataset"], on_iris["published"], atol=0.005)
@@ -100,7 +93,9 @@ _, axes = plt.subplots(1, 2, sharey=True, figsize=(8.6, 3.4))
 curves = {}
 for ax, clean_test in zip(axes, (False, True), strict=True):
     protocols = [ThesisCrossValidation(5, noise=level / 100, clean_test=clean_test) for level in levels]
-    scores = {name: [accuracy(protocol, "voting", name) for protocol in protocols] for name in rivals}
+    scores = {
+        name: [each.accuracy(thesis_estimator(name), "voting", 1) for each in protocols] for name in rivals
+    }
     curves[clean_test] = pd.DataFrame(scores, levels)
     method_curves(curves[clean_test], ylabel="" if clean_test else "Accuracy (%)", legend=clean_test, ax=ax)
 axes[0].set_title("Whole dataset, as the thesis ran it")

@@ -266,7 +266,8 @@ exhibit(
 untimed = cost.index[cost["hours to finish"].isna()]
 say(
     f"We have run {cost['folds run'].sum():,} of {cost['folds planned'].sum():,} folds, cheapest first, in "
-    f"{cost['hours spent'].sum():.1f} CPU hours. The rest would take about {cost['hours to finish'].sum():,.0f}."
+    f"{cost['hours spent'].sum():.1f} CPU hours. "
+    f"The rest would take about {cost['hours to finish'].sum():,.0f}."
     + (f" That leaves out {', '.join(untimed)}, not yet timed." if len(untimed) else "")
 )
 

@@ -1,6 +1,6 @@
 """Speed of the genome's objective beside refitting SVC, and our optimisers beside SciPy's at equal budget.
 
-Run: python tests/benchmarks/evolution.py
+Run: python -m tests.benchmarks.evolution
 """
 
 import time

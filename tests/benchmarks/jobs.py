@@ -1,6 +1,6 @@
 """Wall time of `committee run` with `--jobs 2` against one core. It needs two idle cores.
 
-Run: python tests/benchmarks/jobs.py
+Run: python -m tests.benchmarks.jobs
 """
 
 import subprocess

@@ -3,7 +3,7 @@
 Each of scikit-learn's gets the epochs that one of ours took. Both times include validating the input.
 The microarrays are downloaded on first use.
 
-Run: python tests/benchmarks/perceptrons.py
+Run: python -m tests.benchmarks.perceptrons
 """
 
 import time

@@ -1,4 +1,4 @@
-"""CPU time of the two-level classifiers beside scikit-learn's: python tests/benchmarks/two_level.py"""
+"""CPU time of the two-level classifiers beside scikit-learn's: python -m tests.benchmarks.two_level"""
 
 import time
 

@@ -103,6 +103,12 @@ class ThesisCrossValidation(Protocol):
             for estimator in estimators
         ]
 
+    def accuracy(self, estimator: BaseEstimator, dataset: str, repeats: int = 10) -> float:
+        """The mean accuracy on a named dataset, in percent, computed now and stored nowhere."""
+        prepared, folds = self.prepare(*load(dataset)), np.ndindex(repeats, self.n_folds)
+        scores = [self.evaluate(prepared, repeat, fold, [estimator])[0]["accuracy"] for repeat, fold in folds]
+        return 100 * float(np.mean(scores))
+
     def score(self, model: EncodedClassifier, rows: Fold) -> Metrics:
         """The metrics of a fitted model on a fold's test rows."""
         return {"accuracy": float(np.mean(model._proba(rows.test).argmax(axis=1) == rows.test_labels))}

@@ -1,0 +1,105 @@
+"""How the tree ensembles grow with rows, values and cores, and the first use's compile time.
+
+Run: python -m tests.benchmarks.scale. The part on cores needs two idle ones.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+import committee
+from tests.benchmarks.trees import OURS, least_seconds, markdown, with_peak
+
+FIRST_USE = """
+import time, warnings, committee
+from sklearn.base import is_classifier
+warnings.simplefilter("ignore")
+X, y = committee.datasets.load("labor")
+kinds = [getattr(committee, name) for name in committee.__all__]
+models = [kind() for kind in kinds if isinstance(kind, type) and is_classifier(kind())]
+start = time.process_time()
+for model in models:
+    model.fit(X, y).predict(X)
+    if model is models[0]:
+        print(time.process_time() - start)
+print(time.process_time() - start)
+"""
+
+
+def mean_depth(forest):
+    """The tests that an average training row passes."""
+    return np.mean(
+        [sum(n.size for n in tree.nodes()[1:]) / tree.nodes()[0].size for tree in forest.estimators_]
+    )
+
+
+def cost(X, y):
+    forest = committee.BaggingClassifier(n_estimators=5, random_state=0)
+    seconds, peak = with_peak(lambda: least_seconds(lambda: forest.fit(X, y)))
+    depth = mean_depth(forest)
+    return {
+        "rows (thousands)": len(X) / 1000,
+        "fit (s)": seconds,
+        "mean depth": depth,
+        "ns per n log₂ n × depth": 1e9 * seconds / 5 / (len(X) * np.log2(len(X)) * depth),
+        "data (MB)": X.memory_usage().sum() / 1e6,
+        "peak added (MB)": peak / 1e6,
+    }
+
+
+def growth():
+    X, y = committee.datasets.load("letter")
+    many, labels = (pd.concat([part] * 10, ignore_index=True) for part in (X, y))
+    # Exact copies would add rows but no new values, and no depth.
+    jitter = np.random.default_rng(0).normal(0, 0.3, many.shape)
+    cases = {
+        "letter, jittered": (X + jitter[: len(X)], y),
+        "ten times its rows": (many + jitter, labels),
+        "and an identifier": ((many + jitter).assign(name=pd.Categorical(many.index)), labels),
+    }
+    markdown("Five bagged trees", pd.DataFrame({name: cost(*data) for name, data in cases.items()}).T, ".2f")
+
+
+def wall_seconds(model, X, y):
+    start = time.perf_counter()
+    model.fit(X, y)
+    return time.perf_counter() - start
+
+
+def cores():
+    rows = {}
+    for name in ("vehicle", "segment", "splice", "sat", "letter"):
+        X, y = committee.datasets.load(name)
+        rows[name] = {}
+        for method in ("Bagging", "RFW", "Forest"):
+            one, two = (
+                min(wall_seconds(OURS[method].set_params(n_jobs=n, random_state=0), X, y) for _ in range(3))
+                for n in (1, 2)
+            )
+            rows[name][method] = one / two
+    markdown("Fit with n_jobs=2: times as fast as one core", pd.DataFrame(rows).T, ".2f")
+
+
+def first_use():
+    with TemporaryDirectory() as cache:
+        variables = os.environ | {"NUMBA_CACHE_DIR": cache}
+        rows = {
+            run: map(float, subprocess.check_output([sys.executable, "-c", FIRST_USE], env=variables).split())
+            for run in ("first use", "later")
+        }
+    table = pd.DataFrame({run: list(times) for run, times in rows.items()}, ["C4.5", "every classifier"])
+    markdown("CPU seconds to fit and predict once in a new process", table.T, ".1f")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (growth, cores, first_use)}
+    with threadpool_limits(1):
+        committee.BaggingClassifier(n_estimators=1).fit(*committee.datasets.load("labor"))
+        for name in sys.argv[1:] or parts:
+            parts[name]()
