@@ -16,6 +16,8 @@
 # **Read first**: chapter 01.
 
 # %%
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_val_score
@@ -116,8 +118,8 @@ caption = "One perceptron before and after balancing. Dotted lines pass through 
 exhibit("enes", "Figure 3.1", draw.class_margins(X, y, lines), caption=caption)
 
 # %% [markdown]
-# Balancing makes the two margins equal. The printed sign doubles their difference, and here it puts a
-# training row on the wrong side. We will see below that the thesis's numbers came from the right sign.
+# Balancing makes the two margins equal. The printed sign doubles their difference, and here it runs
+# the line into a training row. We will see below that the thesis's numbers came from the right sign.
 #
 # ### Asking for a margin
 #
@@ -336,6 +338,9 @@ say(
 # can then put itself right without moving the boundary much. The thesis leaves this as future work.
 
 # %%
+import warnings
+
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -345,9 +350,16 @@ recipes = {
     "and a soft margin": make_pipeline(StandardScaler(), gaussian(0.1, balanced=True, soft_margin=1.0)),
 }
 names = ["wine", "heart-statlog", "pima"]
-scaling = pd.DataFrame(
-    {name: {step: error(model, *load(name)) for step, model in recipes.items()} for name in names}
-).T
+errors, capped = {}, set()
+for name, step in product(names, recipes):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ConvergenceWarning)
+        errors[name, step] = error(recipes[step], *load(name))
+    if caught:
+        capped.add((name, step))
+assert capped == {("pima", "standardised")}
+
+scaling = pd.Series(errors).unstack().loc[names, list(recipes)]
 scaling.insert(0, "published, raw", [published(name, "PKB", 0.1) for name in names])
 assert (scaling["standardised"] < scaling["raw"]).all()
 assert scaling["and a soft margin"].mean() < scaling["standardised"].mean()
@@ -355,9 +367,9 @@ caption = "Error of PKB at γ = 0.1, in percent. Ours are from one 10-fold cross
 exhibit("enes", "scaling-and-soft-margin", scaling.rename(index=printed.names()).round(1), caption=caption)
 
 # %% [markdown]
-# Keep the size of these gains in mind. The methods of the next two chapters differ by a point or two. Our
-# studies still use raw features, the serial number and a hard margin, because their job is to repeat the
-# thesis.
+# On standardised Pima the hard margin runs into the cap, and the soft one does not. Keep the size of these
+# gains in mind. The methods of the next two chapters differ by a point or two. Our studies still use raw
+# features, the serial number and a hard margin, because their job is to repeat the thesis.
 #
 # ## Verdict
 #

@@ -260,7 +260,7 @@ print(f"accuracy on the guiding rows: {model.validation_score_:.1%}")
 # ## The optimism of a tuned score
 #
 # The thesis cross-validates, and its diagrams show two parts: rows that train, and rows that are scored. As
-# we read it, the fold that guides the search is also the fold that is reported. (The lost pages might say
+# we read it, the fold that guides the search is also the fold that is reported. (The missing pages might say
 # otherwise.) We add a third part. In each round one fold guides, the next stays **untouched** until the
 # search is over, and eight train.
 

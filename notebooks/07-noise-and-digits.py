@@ -168,8 +168,8 @@ exhibit("cosme", "cost-of-noise", losses, caption=caption)
 #
 # ## The bootstrap, as noise grows
 #
-# The thesis's lost figures show "bootstrap values of the objective as noise grows". It explains the bootstrap
-# with a sample of ten values, whose mean it prints as 9.946.
+# The thesis's missing figures show "bootstrap values of the objective as noise grows". It explains the
+# bootstrap with a sample of ten values, whose mean it prints as 9.946.
 
 
 # %%
@@ -189,7 +189,7 @@ caption = f"The means of 1,000 resamples of the thesis's ten values, and their m
 exhibit("cosme", "Figure 6.2", resampling.bootstrap_histogram(resampled), caption=caption)
 
 # %% [markdown]
-# We do the same with the ten fold scores of each method. Our guess at the lost figures is a panel for each
+# We do the same with the ten fold scores of each method. Our guess at those figures is a panel for each
 # kind of noise; we draw accuracy where the thesis's objective is its inverse. The bars only describe how the
 # folds scatter. Folds share training rows, so the bars are too short for a test (chapter 01), and the
 # verdicts below use the corrected t interval.
@@ -228,8 +228,8 @@ as_noise_grows("Figure 6.7", "Iris class 2, virginica", ["iris-2"])
 # %% [markdown]
 # ## From grey to bits to zones
 #
-# The second case study is lost altogether. The thesis's list of symbols names a grey matrix, a binary matrix
-# and "ICZ-ZCZ", a known way to describe handwriting. The rest is ours:
+# The second case study is missing altogether. The thesis's list of symbols names a grey matrix, a binary
+# matrix and "ICZ-ZCZ", a known way to describe handwriting. The rest is ours:
 #
 # 1. A pixel is ink if it is more than half dark. The box around the ink is stretched to 20 × 20 pixels.
 # 2. The image is cut into 5 × 5 zones.
@@ -289,7 +289,7 @@ as_noise_grows("Figure 6.10", "Digits, mean of ten problems", problems.DIGITS)
 # %% [markdown]
 # ## What it costs
 #
-# The thesis's table of running times is lost too. These were recorded on one core when the results were
+# The thesis's table of running times is missing too. These were recorded on one core when the results were
 # computed, so read them as proportions. Searches that stop early bring the means below 2,000 evaluations.
 
 # %%

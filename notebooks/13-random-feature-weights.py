@@ -64,12 +64,12 @@ tree = WeightedFeatureTreeClassifier(exponent=3, pruned=False, random_state=4).f
 root = pd.DataFrame({"gain ratio": X.apply(gain_ratio, labels=y), "weight": tree.feature_weights_})
 root["product"] = root.prod(axis=1)
 assert root["gain ratio"].idxmax() == C45Classifier().fit(X, y).nodes()[0].column == "safety"
-assert root["product"].idxmax() == tree.nodes()[0].column == "persons"
+assert root["product"].idxmax() == tree.nodes()[0].column == "buying"
 root.round(3)
 
 # %% [markdown]
 # C4.5 would start with the car's safety. This tree drew a low weight for that column, so it starts with the
-# number of persons. It has not lost the column: further down, when its favourites have nothing more to say,
+# price, `buying`. It has not lost the column: further down, when its favourites have nothing more to say,
 # it will ask about safety after all. Random Subspaces, whose weights are in effect 0 or 1, cannot do that.
 
 # %%

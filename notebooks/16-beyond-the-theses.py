@@ -14,7 +14,7 @@
 # - how to measure bias and variance on real data;
 # - which method to reach for first, and what it costs.
 #
-# **Read first**: chapters 01, 09, 11 and 13.
+# **Read first**: chapters 01, 09, 11, 13 and 14.
 
 # %%
 import numpy as np
@@ -143,27 +143,10 @@ lead over the thesis's Bagging.
 #
 # ## 3. Do the label-noise results hold on clean test labels?
 #
-# The thesis changes labels before it cuts the folds, so a method is also scored on wrong labels. With $C$
-# classes and a share $r$ of labels changed at random, a method of true accuracy $a$ is expected to score
-#
-# $$a\,(1 - r) + (1 - a)\,\frac{r}{C - 1}.$$
-#
-# It earns a point when it is right and the label was kept, or when it is wrong and the label was changed to
-# its guess. This is a rising straight line in $a$. So noisy test labels should keep the order of the methods,
-# shrink the gaps between them and add luck. First check the line, on made-up predictions.
-
-# %%
-from committee.replication.maudes.folds import noisy_labels
-
-truth = np.arange(30_000) % 3
-guess = np.where(np.random.default_rng(0).random(len(truth)) < 0.9, truth, (truth + 1) % 3)
-scored, expected = np.mean(guess == noisy_labels(truth, 3, 0.2)), 0.9 * 0.8 + 0.1 * 0.2 / 2
-assert abs(scored - expected) < 0.005
-print(f"a 90% accurate method scores {scored:.0%} on labels with 20% noise")
-
-# %% [markdown]
-# Now the real thing. We take 11 of the thesis's 23 ensembles, with every family among them, and rank them
-# twice: as the thesis did, and with noise in each fold's training labels only.
+# The thesis changes labels before it cuts the folds, so a method is also scored on wrong labels. By the
+# formula of chapter 14, that should keep the order of the methods, shrink the gaps between them and add luck.
+# We take 11 of the thesis's 23 ensembles, with every family among them, and rank them twice: as the thesis
+# did, and with noise in each fold's training labels only.
 
 # %%
 from committee.replication.beyond.studies import UNDER_NOISE
@@ -339,12 +322,17 @@ exhibit("workbook", "today-against-random-forest", against_forest.round(2), capt
 #
 # ## Exercises
 #
-# **1. By hand.** On clean labels one method is 90% accurate and another 85%. What do they score when 20% of
-# the test labels are changed, with two classes? At what level of noise does the gap vanish?
+# **1. By hand.** For a row of class 0, the two halves give $f_1 = (0.8, 0.2)$ and $f_2 = (0.2, 0.8)$. Find
+# the bias and the variance. How much of each does the average of the two keep?
 
 # %% [markdown] tags=["solution"]
-# They score 0.9 × 0.8 + 0.1 × 0.2 = 74% and 0.85 × 0.8 + 0.15 × 0.2 = 71%. The slope of the line is $1 - 2r$,
-# so five points shrink to three. At $r = 0.5$ the labels are coin tosses, and every method scores 50%.
+# The errors are (−0.2, 0.2) and (−0.8, 0.8), whose product is a bias of 0.32. The variance is
+# (0.36 + 0.36) / 2 = 0.36. Their sum, 0.68, is the mean squared error. The average, (0.5, 0.5), has a squared
+# error of 0.5: all of the bias, and half of the variance.
+
+# %% tags=["solution"]
+found = decompose(np.array([[[0.8, 0.2]]]), np.array([[[0.2, 0.8]]]), np.array([0]))
+assert np.allclose([found["bias"], found["variance"]], [0.32, 0.36])
 
 # %% [markdown]
 # **2. To code.** Write `spread(members)`. It takes the probabilities that $T$ members give to one row, as a

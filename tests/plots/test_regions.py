@@ -36,6 +36,14 @@ def test_cells_of_one_class_share_a_tint_but_have_a_border(ax):
     np.testing.assert_array_equal(ax.lines[-1].get_xydata(), model.neighbors_)
 
 
+def test_two_classes_are_tinted_by_probability_and_sized_by_weight(ax):
+    model = PairwiseLinearSVC().fit(X, Y)
+    image = colours(regions.two_class_regions(model, X, Y, weights=[1, 2, 3, 4], ax=ax))
+    assert (image[:, 0] == 0).all() and (image[:, -1] == 1).all()
+    areas = np.concatenate([points.get_sizes() for points in ax.collections])
+    assert (areas / areas[0]).tolist() == [1, 2, 3, 4]
+
+
 def test_three_columns_are_refused(ax):
     with pytest.raises(ValueError, match="two columns"):
         regions.labelled_points(X.assign(depth=1), Y, ax=ax)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from numpy.typing import ArrayLike, NDArray
 
 from committee.ensembles.disturbing_neighbors import DisturbingNeighborsClassifier
@@ -33,6 +33,30 @@ def decision_regions(model: Any, X: ArrayLike, y: ArrayLike, *, ax: Axes | None 
     ax = labelled_points(X, y, ax=ax)
     predicted = np.searchsorted(np.unique(np.asarray(y)), model.predict(_grid(X, ax)))
     _paint(predicted, predicted, ax)
+    return ax
+
+
+def two_class_regions(
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    weights: ArrayLike = 1.0,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """The rows, their areas set by ``weights``, on a background that pales where the model is unsure."""
+    points, labels = np.asarray(X, dtype=float), np.asarray(y)
+    ax = axes_or_new(ax, (4.4, 3.6))
+    areas = 9 * np.broadcast_to(np.asarray(weights, dtype=float), labels.shape)
+    for label, color, marker in zip(model.classes_, PALETTE[:2], MARKERS[:2], strict=True):
+        own = labels == label
+        ax.scatter(*points[own].T, s=areas[own], color=color, marker=marker, alpha=0.85, linewidths=0)
+    second = model.predict_proba(_grid(X, ax))[:, 1].reshape(_PIXELS, _PIXELS)
+    tints = LinearSegmentedColormap.from_list("classes", [PALETTE[0], "white", PALETTE[1]])
+    extent = (*ax.get_xlim(), *ax.get_ylim())
+    ax.imshow(second, tints, vmin=0, vmax=1, alpha=0.35, extent=extent, origin="lower", aspect="auto")
+    ax.set(title=plain(title), xticks=[], yticks=[])
     return ax
 
 

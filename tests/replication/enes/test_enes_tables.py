@@ -29,9 +29,9 @@ def shipped():
 
 
 def test_the_published_numbers_bear_out_the_published_claims(thesis):
-    assert {claim.number: claim.verdict for claim in claims.claims(thesis)} == dict.fromkeys(
-        range(1, 13), "holds"
-    )
+    verdicts = {claim.number: claim.verdict for claim in claims.claims(thesis)}
+    del verdicts[8]  # it has no published numbers, and is judged on our own runs
+    assert list(verdicts.values()) == [Verdict.HOLDS] * 11
 
 
 def test_a_claim_falls_when_its_evidence_does():

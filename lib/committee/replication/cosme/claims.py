@@ -53,7 +53,7 @@ def _judged(
     ours = f"{measure}, with 95% intervals: " + "; ".join(f"{name} {part}" for name, part in parts.items())
     verdict = Verdict.of(passes(part) for part in parts.values() if part.is_known)
     return Claim(
-        "cosme", number, statement, f"Stated in {section}; results lost", rule, ours, protocol, verdict
+        "cosme", number, statement, f"Stated in {section}; our copy ends before the results", rule, ours, protocol, verdict
     )
 
 

@@ -99,7 +99,7 @@ class Evidence:
         return (
             f"Stored results of {folds['repeat'].nunique()} × 10-fold rotation"
             + (f", with {images} images for the digits" if set(on) & set(problems.DIGITS) else "")
-            + f"; at most {BUDGET:,} evaluations per search. The thesis's own results are lost."
+            + f"; at most {BUDGET:,} evaluations per search."
         )
 
 

@@ -1,4 +1,4 @@
-"""The two-class problems of the studies. The thesis's own list is lost, so the choice of data is ours."""
+"""The two-class problems of the studies. Our copy of the thesis lacks its list, so the choice is ours."""
 
 from functools import cache
 

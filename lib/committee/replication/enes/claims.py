@@ -103,8 +103,8 @@ def _lone_guide_is_recovered(evidence: Evidence) -> Claim:
         "Stated, without numbers",
         "From a random start: a median angle below 1° in the plane; on wide data, training scores within 10%",
         f"Median angle {angles.median():.1f}°. Training scores differ by {real.min():.0f} to "
-        f"{real.max():.0f}% on the microarrays, and by about {round(synthetic.mean(), -1):.0f}% on the "
-        "synthetic wide set",
+        f"{real.max():.0f}% on the microarrays, and by {'more' if synthetic.max() >= 10 else 'less'} than "
+        "10% for the worst seed on the synthetic wide set",
         f"{len(angles)} made-up problems of 8 points; {evidence.protocol('enes-linear')}; "
         f"{len(synthetic)} seeds on the synthetic set",
         Verdict.of([angles.median() < 1, *(gap < 10 for gap in gaps)]),
