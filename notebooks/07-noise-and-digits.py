@@ -318,7 +318,9 @@ judged = claims.claims(evidence)
 say_verdicts(claim for claim in judged if claim.number in (2, 3, 4, 6))
 
 # %% [markdown]
-# VERDICTS
+# Local search changes almost nothing, and the interval is narrow enough to say so. Its task is to lower the
+# error on the guiding fold, and differential evolution alone brings that close to zero. What limits the
+# method is the few guiding rows, not the search.
 #
 # Here are all eight claims. Chapters 05 and 06 give the evidence for the other four.
 
@@ -384,17 +386,23 @@ check(mean_distance(ink[in_the_middle], ink.mean(axis=0)), zoning.transform([thr
 
 # %% tags=["solution"]
 from sklearn.model_selection import cross_val_score
+from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 features = zoning.transform(images)
 inputs = {
     "784 bits": zoning.binarize(images).reshape(len(images), -1),
     "ICZ and ZCZ": features,
+    "the same, scaled": minmax_scale(features),
     "ICZ": features[:, :25],
     "ZCZ": features[:, 25:],
 }
 scores = {name: 100 * cross_val_score(SVC(C=10), X, digits.cat.codes).mean() for name, X in inputs.items()}
+assert scores["784 bits"] - 5 < scores["ZCZ"] and scores["ICZ"] + 5 < scores["ZCZ"]
+assert scores["ICZ and ZCZ"] + 5 < scores["the same, scaled"]
 pd.Series(scores, name="accuracy (%), 5 folds").round().astype(int).to_frame()
 
 # %% [markdown] tags=["solution"]
-# EX3
+# The 25 ZCZ numbers do nearly as well as all 784 bits, since they grow with the ink in a zone. ICZ does
+# worse: it mostly says whether a zone has any ink at all. Unscaled, its larger numbers drown ZCZ's, so scale
+# the columns, as `EvolvedSVC` does.

@@ -153,7 +153,8 @@ exhibit("maudes", "Figure 4.3", figure, caption=caption)
 
 # %% [markdown]
 # Each cell is tinted with its neighbour's class, which is the P column. Both maps are crude, and they are
-# crude in different places. Move the slider: more neighbours make a truer map, but all true maps are alike.
+# crude in different places. Move the slider: more neighbours make a finer map, which follows stray rows as
+# well as shapes.
 
 # %% tags=["nbval-ignore-output"]
 from ipywidgets import interact
@@ -238,8 +239,8 @@ caption = (
 exhibit("workbook", "dn-svm-regions", figure, caption=caption)
 
 # %% [markdown]
-# Bagging alone changes little. One DN-SVM is a patchwork, and fifty of them follow the shapes. This data was
-# made to defeat straight lines, so it flatters DN; the study below uses real data.
+# Bagging alone changes little. One DN-SVM is a patchwork, and fifty of them begin to follow the shapes. This
+# data was made to defeat straight lines, so it flatters DN; the study below uses real data.
 #
 # ## What it does to a tree
 #
@@ -489,7 +490,12 @@ for name in ("vehicle", "pima"):
             "ensemble accuracy": model.score(X[1::2], y[1::2]),
         }
 sweep = pd.DataFrame(sweep).T.rename_axis(["dataset", "m"])
-sweep.round(3)
+for _, own in sweep.groupby("dataset"):
+    assert own["member accuracy"].is_monotonic_decreasing and own["disagreement"].is_monotonic_increasing
+    assert np.ptp(own["ensemble accuracy"]) < 0.03
+sweep.round(2)
 
 # %% [markdown] tags=["solution"]
-# ANSWER
+# With more neighbours the members get worse, since each cell's bias is learnt from fewer rows, and they
+# disagree more. On these two datasets the effects cancel: the ensemble moves by less than one split can
+# measure. So $m$ is not critical here. Expect it to matter where the boundary is curved, as on the stand-in.

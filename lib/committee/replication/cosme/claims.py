@@ -53,7 +53,14 @@ def _judged(
     ours = f"{measure}, with 95% intervals: " + "; ".join(f"{name} {part}" for name, part in parts.items())
     verdict = Verdict.of(passes(part) for part in parts.values() if part.is_known)
     return Claim(
-        "cosme", number, statement, f"Stated in {section}; our copy ends before the results", rule, ours, protocol, verdict
+        "cosme",
+        number,
+        statement,
+        f"Stated in {section}; our copy ends before the results",
+        rule,
+        ours,
+        protocol,
+        verdict,
     )
 
 
@@ -117,7 +124,7 @@ def _solvers_suffer(evidence: Evidence) -> Claim:
         "Lagrangian solvers get caught in local minima on noisy data, where evolution does better.",
         "the abstract and section 1.1",
         "Over the noisy settings, SVM+DE+LS clearly beats the grid SVC on untouched rows, on each data set. "
-        "(For a fixed kernel the dual is convex, so only this practical reading can be tested.)",
+        "For a fixed kernel the dual is convex, so only this practical reading can be tested",
         "SVM+DE+LS minus the grid SVC in points",
         {group: evidence.lead(HYBRID, GRID, on=names, settings=NOISY) for group, names in GROUPS.items()},
         evidence.protocol(EVERY_PROBLEM),
