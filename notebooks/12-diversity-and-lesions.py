@@ -88,10 +88,13 @@ exhibit(
     caption="Two clouds of 1,225 pairs on vehicle, and the arrow between their centres.",
 )
 measured = pd.DataFrame(measured, index=["kappa", "member error", "ensemble error"])
+moved = measured["DN-Bagging"] - measured["Bagging"]
+assert moved["kappa"] < -0.1 and 0 < moved["member error"] < 0.04 and -0.03 < moved["ensemble error"] < 0
 measured.round(2)
 
 # %% [markdown]
-# LIVE
+# The arrow points left and a little up. Each member is about two points worse, but they agree much less, and
+# the vote ends slightly better. On one split, that last gain could be luck.
 #
 # ### Three kinds of diagram
 #
@@ -118,12 +121,12 @@ exhibit(
 # %% [markdown]
 # A *movement diagram* drops the clouds and keeps the arrows, so it has room for many datasets. A *relative
 # movement diagram* also drops where each arrow starts. What is left is the effect of DN alone. Here are both,
-# for six datasets so that each arrow can have its name.
+# for five datasets so that each arrow can have its name.
 
 # %%
-few = ["glass", "iris", "pima", "sonar", "vehicle", "vowel-context"]
+few = ["autos", "glass", "iris", "pima", "vehicle"]
 tails, heads = (svms.centres(name).loc[few] for name in ("Bagging", "DN-Bagging"))
-example = "From Bagging to DN-Bagging of SVMs on six datasets. Ours: 5×2, 50 members."
+example = "From Bagging to DN-Bagging of SVMs on five datasets. Ours: 5×2, 50 members."
 exhibit("maudes", "Figure 2.10", plots.movement(tails, heads, labels=True), caption=example)
 exhibit("maudes", "Figure 2.11", plots.relative_movement(tails, heads, labels=True), caption=example)
 
@@ -147,8 +150,12 @@ separate = panels.cloud_panels(letter)
 exhibit("maudes", "Figure 4.6", separate, caption=f"Four ensembles of SVMs on letter. {ONE_SPLIT}")
 exhibit("maudes", "Figure 4.7", plots.kappa_error(letter), caption="The same clouds in one panel.")
 
+kappas = {name: cloud[:, 0].mean() for name, cloud in letter.items()}
+assert kappas["Bagging"] > 0.9 > kappas["DN-Bagging"] > kappas["Subspaces(75%)"] > kappas["DN-Subspaces(75%)"]
+
 # %% [markdown]
-# LETTER
+# Bagging's cloud is a dot: its 50 SVMs are nearly one. DN moves it left at almost no cost in error. Subspaces
+# is more diverse than either, but pays for it with much worse members, and there DN adds less.
 #
 # One dataset could be luck. Here is every dataset that we ran, each on its own scales. An arrow starts at
 # the marker of a plain ensemble and ends at its DN version.
@@ -195,8 +202,20 @@ draw_each(13, plots.relative_movement, svms, DN_SVM_MOVES, "SVMs")
 svm_counts = svms.directions(DN_SVM_MOVES)
 exhibit("workbook", "dn-svm-arrows", svm_counts, caption=f"DN with SVMs. Ours: {svms.extent()}.")
 
+
+def assert_pattern(counts, n_averaging):
+    """The first ensembles average their members, and the last two boost them."""
+    share, length = counts["kappa falls"] / counts["datasets"], -counts["median change in kappa"]
+    assert share[:n_averaging].min() > 0.85 and length[:n_averaging].min() > length[n_averaging:].max() > 0
+    assert (counts["median change in member error"] < 0.01).all()
+
+
+assert_pattern(svm_counts, 2)
+
 # %% [markdown]
-# SVMCOUNTS
+# In Bagging and Subspaces, DN lowers $\kappa$ on nearly every dataset, and the typical member loses less than
+# a point. In boosting the arrows are shorter and some point right. Boosting already forces its members apart,
+# so DN has less to add.
 #
 # ## DN with trees
 #
@@ -211,9 +230,13 @@ exhibit(
     plots.kappa_error(krk),
     caption=f"Four ensembles of pruned trees on krk. {ONE_SPLIT}",
 )
+for name in ("Bagging", "AdaBoost(S)"):
+    across, up = krk[f"DN-{name}"].mean(axis=0) - krk[name].mean(axis=0)
+    assert -0.05 < across < 0 < up
 
 # %% [markdown]
-# KRK
+# Both clouds move left and up, but only a little: each still overlaps its DN version. Here are all the
+# datasets.
 
 # %%
 exhibit(
@@ -229,9 +252,12 @@ draw_each(19, plots.relative_movement, trees, DN_TREE_MOVES, "trees")
 # %%
 tree_counts = trees.directions(DN_TREE_MOVES)
 exhibit("workbook", "dn-tree-arrows", tree_counts, caption=f"DN with trees. Ours: {trees.extent()}.")
+assert_pattern(tree_counts, 3)
+assert svm_counts["median change in kappa"].iloc[0] < tree_counts["median change in kappa"].iloc[0]
 
 # %% [markdown]
-# TREECOUNTS
+# The pattern is the same, with shorter arrows. The grey ones mostly point down as well. There the new columns
+# are useful in themselves, so the members get better and, being right more often, agree more.
 #
 # ## The lesion study
 #
@@ -254,10 +280,12 @@ for parts in ("P", "PA", "V", "VA", "VP", "VPA"):
     added = ensemble.estimators_[0].disturb(X_test).shape[1] - X.shape[1]
     lesioned[parts] = {"columns added": added, "kappa": kappa, "member error": error}
 lesioned = pd.DataFrame(lesioned.values(), pd.Index(lesioned, name="parts"))
+assert lesioned.loc[["P", "PA"], "kappa"].min() > lesioned["kappa"].drop(["P", "PA"]).max() + 0.05
 lesioned.round(2)
 
 # %% [markdown]
-# LESIONLIVE
+# The variants fall into two groups. The single column P gives a tree one new test, and changes it little. The
+# ten columns of V give it ten. Once V is there, neither P nor the mask adds diversity.
 #
 # The thesis tries the six variants in nine *families*: eight ensembles of trees, and the plain average just
 # used, which it calls DN-Ensemble. It goes back to 10-fold cross-validation and to accuracy. The picture
@@ -272,9 +300,15 @@ grids = {
 }
 caption = f"Average rank within each family. {lesions.sentence()}"
 exhibit("workbook", "lesion-ranks", rank_grids(grids), caption=caption)
+for grid in grids.values():
+    mean = grid.mean()
+    assert mean.idxmax() == "none" and mean[["VPA", "VP", "VA", "V"]].mean() < mean[["PA", "P"]].mean()
+    assert mean[["VP", "V", "P"]].mean() < mean[["VPA", "VA", "PA"]].mean()
 
 # %% [markdown]
-# LESIONGRID
+# All three grids tell one story. Any variant beats none. On average those with V beat those without. And the
+# mask does not earn its place: the variants without A rank better than those with it. The fewer the
+# repetitions, the more a single square is luck.
 #
 # The thesis gives each family a table, with two orders: by average rank, and by significant wins minus
 # losses (chapter 01). Here is Bagging's. The other eight are folded below it.
@@ -308,11 +342,16 @@ say_verdicts(
 )
 
 # %% [markdown]
-# VERDICT
+# "All four variants with V lead" is a strict rule, since one unlucky variant fails a whole family. The
+# averages above are the steadier evidence.
 #
 # ## Summary
 #
-# SUMMARY
+# - An arrow between the centres of two clouds shows what a change does to diversity and to the members'
+#   error.
+# - DN makes members disagree more, at a cost that is typically under one point of member error.
+# - It adds most where there was least: more to SVMs than to trees, and more to Bagging than to boosting.
+# - The Voronoi cells do most of the work. The mask can go: `DisturbingNeighborsClassifier(parts="VP")`.
 #
 # ## Exercises
 #
@@ -365,7 +404,11 @@ for count in (2, 10, 40):
         1 - ensemble.score(X_test, y_test),
     ]
 by_count = pd.DataFrame(by_count, index=measured.index).rename_axis(columns="neighbours")
+assert by_count.loc["kappa"].is_monotonic_decreasing and by_count.loc["member error"].is_monotonic_increasing
+assert np.ptp(by_count.loc["ensemble error"]) < 0.03
 by_count.round(2)
 
 # %% [markdown] tags=["solution"]
-# OPEN
+# The centre travels left and up along one slope, and the ensemble's error hardly moves. The number of
+# neighbours is a dial for the trade. A kappa-error diagram shows the dial's effect, but cannot say where to
+# set it: for that, cross-validate the ensemble.

@@ -16,6 +16,8 @@
 # **Read first**: chapter 13, and chapter 12 for movement diagrams.
 
 # %%
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -102,8 +104,13 @@ axes[0].set_title("Whole dataset, as the thesis ran it")
 axes[1].set_title("Training rows only")
 exhibit("workbook", "noise-two-ways", axes, caption="Label noise on voting: 1×5, 50 members, computed now.")
 
+assert (curves[False].loc[20] < 80).all() and (curves[True].loc[20, ["RFW3(P)", "Bagging(P)"]] > 94).all()
+assert all(curve.loc[20].idxmin() == "AdaBoost(W)(P)" for curve in curves.values())
+
 # %% [markdown]
-# TWOWAYS
+# On the left every method seems to collapse. On the right we see that the pruned RFW and Bagging hardly
+# notice 20% of noise, while boosting suffers from the start. So read the thesis's noisy accuracies for their
+# order, not for their size.
 #
 # ### Who learns the wrong labels?
 #
@@ -118,10 +125,13 @@ changed = noisy != clean
 
 models = {name: thesis_estimator(name).set_params(random_state=0).fit(X, noisy) for name in rivals}
 learnt = pd.Series({name: 100 * model.score(X[changed], noisy[changed]) for name, model in models.items()})
+assert learnt.idxmax() == "AdaBoost(W)(P)" and learnt["RFW3(U)"] > 3 * learnt["RFW3(P)"]
 learnt.round().astype(int).to_frame("wrong labels learnt (%)")
 
 # %% [markdown]
-# LEARNT
+# Boosting takes a wrong label for a hard row, and raises its weight until it is learnt. An unpruned tree
+# grows a leaf for it. Bagging would at least leave that row out of some trees, but every RFW tree sees every
+# row, so RFW needs pruning as its defence.
 #
 # ### The experiment
 #
@@ -162,8 +172,15 @@ grids = {
 extents = " ".join(f"At {level}%: {ran.extent()}." for level, ran in runs.items())
 exhibit("workbook", "ranks-by-noise", rank_grids(grids), caption=f"Average ranks; 1 is best. {extents}")
 
+for grid in grids.values():
+    assert grid["0"].filter(like="RFW").idxmin().endswith("(U)") and re.match(
+        r"RFW\d\(P\)", grid["20"].idxmin()
+    )
+    assert all(name.startswith("AdaBoost") for name in grid["20"].nlargest(3).index)
+
 # %% [markdown]
-# RANKS
+# Without noise the best RFW is unpruned. At 20% a pruned one is first, and AdaBoost has sunk from the middle
+# to the bottom. Our grid and the published ones agree on that.
 #
 # The thesis has twelve tables on noise. Four count the datasets that each RFW wins by mean accuracy, four
 # count only the wins that the t-test finds significant, and four rank the methods.
@@ -222,9 +239,13 @@ for number, dataset in enumerate(("segment", "sick", "splice"), start=3):
     figure.suptitle(dataset)
     caption = f"Kappa-error clouds on {dataset}. Ours: the first split of 5×2, at most 50 members."
     exhibit("maudes", f"Figure 5.{number}", figure, caption=caption)
+    kappas = {name: cloud[:, 0].mean() for name, cloud in named.items()}
+    assert max(kappas, key=kappas.get) == "Bagging"
 
 # %% [markdown]
-# CLOUDS
+# Bagging's trees are the most alike on all three. The weights stretch each cloud up and to the left, most of
+# all on splice. On sick some clouds break into islands. There one column, the hormone T3, matters most, so
+# much depends on whether both trees of a pair use it.
 #
 # Now one arrow per dataset. Five panels lead from another ensemble to RFW3. Four lead from an ensemble of
 # plain trees to the same ensemble of RFW trees.
@@ -247,8 +268,14 @@ exhibit("maudes", "Figure 5.7", panels.movement_panels(ends(centres, moves), rel
 counts = centres.directions(moves)
 exhibit("workbook", "rfw-arrows", counts, caption="The arrows of Figure 5.7, counted.")
 
+leftward = (counts["kappa falls"] / counts["datasets"]).to_numpy()
+assert leftward[0] > 0.75 and leftward[2:4].max() < 0.3 and leftward[5:].min() > 0.85
+assert (counts["median change in member error"][5:] > 0).all()
+
 # %% [markdown]
-# ARROWS
+# RFW3 lies in the middle: its trees are more diverse than Bagging's, and more accurate and more alike than
+# boosting's. Inside any ensemble, the weights make the same trade as Disturbing Neighbors, more diversity for
+# slightly worse members.
 #
 # ## The exponent
 #
@@ -273,9 +300,11 @@ say(
     f"{means[6]:.1f}% at p = 6. Going from 0 to 1 helps on {len(errors) - len(exceptions)} of {len(errors)} "
     f"datasets (exceptions: {', '.join(exceptions) or 'none'}); the thesis reports 61 of 62."
 )
+assert means[0] - means[1] > 2 * (means[1] - means[3]) > 0 and abs(means[6] - means[3]) < 1
 
 # %% [markdown]
-# EXPONENT
+# Most of the gain comes with the first step, and from $p = 3$ on the mean is flat. A few curves turn up
+# again, such as those of audiology and tic-tac-toe.
 #
 # Why should the curves flatten? Follow the members.
 
@@ -287,10 +316,15 @@ exhibit(
     caption=f"What one step up in the exponent does to the members. Ours: {sweep.extent()}.",
 )
 steps = sweep.directions(EXPONENT_MOVES)
+assert (
+    steps["median change in kappa"].is_monotonic_increasing
+    and (steps["median change in member error"] > 0).all()
+)
 steps
 
 # %% [markdown]
-# STEPS
+# Each step buys less diversity than the one before, and each still costs member accuracy. At some point the
+# two cancel.
 #
 # ### The exponent and the size of the ensemble
 #
@@ -322,11 +356,17 @@ say_verdicts(
 )
 
 # %% [markdown]
-# VERDICT
+# Claims 15 and 16 ask that dozens of comparisons all come out one way. Inside boosting, even the published
+# gains of RFW trees are small, and a few repetitions of cross-validation cannot resolve them. Where such a
+# claim misses its rule, look at the protocol and at the counts before you call it false.
 #
 # ## Summary
 #
-# SUMMARY
+# - The thesis's label noise reached the test rows. That lowers every score, but on average keeps their order.
+# - Boosting learns wrong labels, and so do unpruned trees. With noisy labels, use
+#   `RandomFeatureWeightsClassifier(pruned=True)`.
+# - RFW trees clearly improve Bagging and Subspaces. In boosting the gain is small or absent.
+# - The exponent trades member accuracy for diversity. With 50 trees, 3 is a good default.
 #
 # ## Exercises
 #
@@ -384,7 +424,11 @@ tuning = {
     "p chosen on another repetition": np.mean([others.loc[name, chosen[name]] for name in others.index]),
     "p chosen on the scoring folds": others.min(axis=1).mean(),
 }
+fixed, tuned, flattered = tuning.values()
+assert flattered < fixed < tuned + 0.2
 pd.Series(tuning, name=f"mean error (%) on {len(others)} datasets").round(2).to_frame()
 
 # %% [markdown] tags=["solution"]
-# OPEN
+# Tuning gains next to nothing here, or even loses. The curves are flat around their lowest point, so the
+# choice mostly follows the luck of the folds. The last row is the trap of chapters 03 and 06 once more: a
+# setting scored on the rows that chose it.

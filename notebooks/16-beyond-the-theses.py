@@ -85,8 +85,8 @@ With a bootstrap, unpruned Bagging is {in_words(bagging_gain)} compared with the
 - RFW3(U) was {in_words(rfw_before)}. Against the bootstrap it is {in_words(rfw_after)}.
 - DN-Bagging was {in_words(dn_before)}. With the bootstrap it is {in_words(dn_after)}.
 """)
-assert 0 < rfw_after["mean lead"] < rfw_before["mean lead"]
-assert 0 < dn_after["mean lead"] < dn_before["mean lead"]
+for before, after in ((rfw_before, rfw_after), (dn_before, dn_after)):
+    assert 0.3 < after["mean lead"] / before["mean lead"] < 0.7
 
 # %% [markdown]
 # Both methods stay ahead on average, but by less. Part of each published lead over Bagging is the weakness of
@@ -312,13 +312,33 @@ against_forest["time"] = (typical_time / typical_time["Random Forest"]).map("{:.
 caption = f"Each method against scikit-learn's Random Forest: {today.protocol()}."
 exhibit("workbook", "today-against-random-forest", against_forest.round(2), caption=caption)
 
+assert average_rank.index[0] == "Random Forest" and set(average_rank.index[-2:]) == {"Cascade", "SVM+DE+LS"}
+assert against_forest.loc["RFW3(U)", "sign test"] == "not separated"
+assert against_forest.loc["SVC", "t-test wins"] > 0
+assert typical_time["RFW3(U)"] < typical_time["Random Forest"] / 5
+
 # %% [markdown]
-# ADVICE
+# No method of the theses beats scikit-learn's Random Forest. RFW is level with it by the sign test, and here
+# it takes a small part of the time, with half as many trees. Gradient boosting's defaults, such as 20 rows
+# per leaf, are meant for larger data than ours. So, for a table of up to about a thousand rows:
+#
+# - **Start with a Random Forest.** It ranks first, and needs no tuning.
+# - **Take RFW** if you want speed, or a DataFrame of words and gaps with no preparation. Prune it if the
+#   labels may be wrong.
+# - **Try a Gaussian `SVC` beside it**, on standardised columns. It is cheap, and on a few datasets clearly
+#   better than the forest. The perceptron ensemble gives no reason to switch from it.
+# - **Keep the cascade** for purely nominal data, and **the evolved SVM** for teaching.
+#
+# Then let your own data decide, as chapter 17 shows.
 
 # %% [markdown]
 # ## Summary
 #
-# SUMMARY
+# 1. With a true bootstrap, Bagging closes about half of its gap to RFW and to Disturbing Neighbors.
+# 2. Dropping C4.5's filter is part of RFW: the weights need it in order to act.
+# 3. The label-noise results hold on clean test labels.
+# 4. RFW works by cutting variance, at a small cost in bias that grows with the exponent.
+# 5. On small tables, RFW is about as accurate as today's Random Forest, and much faster.
 #
 # ## Exercises
 #

@@ -88,6 +88,7 @@ def relative_movement(
     ax = _arrows(ax, np.zeros_like(tails), heads - tails, names if labels else [], color)
     ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
     ax.axvline(0, color=GREY, linewidth=0.6, zorder=0)
+    ax.locator_params(axis="x", nbins=5)
     ax.set(xlabel="Change in kappa", ylabel="Change in member error")
     return ax
 
