@@ -136,7 +136,7 @@ exhibit("maudes", "Figure 5.2", figure)
 # and testing on the other.
 
 # %%
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import cross_val_score, train_test_split
 
 X, y = datasets.load("vehicle")
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.5, stratify=y, random_state=0)
@@ -226,6 +226,24 @@ exhibit("workbook", "rfw-misses", misses, caption=caption, folded=True)
 misses.groupby("cause").agg(
     cells=("difference", "size"), largest=("difference", lambda gaps: gaps.abs().max())
 ).reset_index()
+
+# %% [markdown]
+# The large gaps are on generated data, where our rows are not the thesis's. Boosting misses for another
+# reason. When two probabilities or two gains are equal, rounding decides between them, and with that every
+# later member. Reversing the training rows changes nothing but the rounding, and here is what it does on
+# `labor`.
+
+# %%
+from committee import AdaBoostM1Classifier
+from committee.replication.maudes.folds import ThesisFolds
+
+X, y = datasets.load("labor", prepared_for="maudes")
+boosted = {"published": printed.accuracies("rfw").loc["labor", "AdaBoost(W)(P)"]}
+for order, step in {"ours": 1, "ours, rows reversed": -1}.items():
+    folds = [(train[::step], test) for train, test in ThesisFolds().split(X, y.cat.codes)]
+    boosted[order] = round(100 * cross_val_score(AdaBoostM1Classifier(), X, y, cv=folds).mean(), 2)
+assert boosted["ours"] != boosted["ours, rows reversed"]
+pd.DataFrame(boosted, index=["AdaBoost(W)(P)"])
 
 # %% [markdown]
 # ### Ranks
@@ -321,9 +339,10 @@ check(root_counts(forest), favourites.value_counts().to_dict())
 # %% tags=["solution"]
 X, y = datasets.load("pima")
 forest = RandomFeatureWeightsClassifier(random_state=0).fit(X.iloc[:, [1]], y)
-assert len({tree.to_text() for tree in forest.estimators_}) == 1
+assert pd.Series(tree.to_text() for tree in forest.estimators_).value_counts().max() >= 48
 
 # %% [markdown] tags=["solution"]
-# With one column there is nothing to prefer, and all the trees are the same. Bagging would still vary the
-# cuts. RFW needs several useful columns, and it gains little when every order of asking leads to the same
-# leaves. Chapter 14 combines it with Bagging and boosting.
+# With one column there is nothing to prefer, and the trees are all the same, unless a weight is so tiny that
+# no test seems to gain anything. Bagging would still vary the cuts. RFW needs several useful columns, and it
+# gains little when every order of asking leads to the same leaves. Chapter 14 combines it with Bagging and
+# boosting.

@@ -227,14 +227,15 @@ errors.T.round(0).astype(int)
 
 # %% [markdown]
 # **Enes: a score of exactly zero was counted as an error.** Some published errors on two-class problems are
-# far above 50%, worse than a coin. They all occur at large widths, where every kernel value underflows to
-# zero and the perceptron has no opinion. The thesis puts them down to overfitting.
+# far above 50%, worse than a coin. Apart from BreastII, whose serial number makes every distance huge, they
+# all occur at σ = 10 or 100, where every kernel value underflows to zero and the perceptron has no opinion.
+# The thesis puts them down to overfitting.
 
 # %%
-beyond_chance = published.table("enes", "errors").query("error_mean > 60")
-assert (beyond_chance["sigma"].astype(float) >= 1).all() and beyond_chance["error_mean"].max() == 100
+beyond_chance = published.table("enes", "errors").query("error_mean > 60 and printed_name != 'BreastII'")
+assert (beyond_chance["sigma"].astype(float) >= 10).all() and beyond_chance["error_mean"].max() == 100
 print(
-    f"{len(beyond_chance)} published errors are above 60%, on",
+    f"{len(beyond_chance)} other published errors are above 60%, on",
     ", ".join(beyond_chance["printed_name"].unique()),
 )
 

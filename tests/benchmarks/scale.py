@@ -59,9 +59,11 @@ def growth():
     # Exact copies would add rows but no new values, and no depth.
     jitter = np.random.default_rng(0).normal(0, 0.3, many.shape)
     cases = {
-        "letter, jittered": (X + jitter[: len(X)], y),
-        "ten times its rows": (many + jitter, labels),
-        "and an identifier": ((many + jitter).assign(name=pd.Categorical(many.index)), labels),
+        "letter, jittered, whole numbers": ((X + jitter[: len(X)]).round(), y),
+        "ten times its rows, whole numbers": ((many + jitter).round(), labels),
+        "letter, jittered, all values distinct": (X + jitter[: len(X)], y),
+        "ten times its rows, all distinct": (many + jitter, labels),
+        "the same, with an identifier": ((many + jitter).assign(name=pd.Categorical(many.index)), labels),
     }
     markdown("Five bagged trees", pd.DataFrame({name: cost(*data) for name, data in cases.items()}).T, ".2f")
 

@@ -1,8 +1,11 @@
+import numpy as np
 import pandas as pd
 import pytest
 
-from committee.replication.maudes import agreement
+from committee.replication.maudes import agreement, printed
 from committee.replication.maudes.evidence import Evidence
+from committee.replication.maudes.methods import thesis_estimator
+from committee.replication.maudes.protocol import ThesisCrossValidation, load
 from tests.replication.maudes.printed_runs import folds_like_printed, no_evidence
 
 
@@ -30,6 +33,21 @@ def test_misses_are_the_full_cells_outside_their_tolerance(shifted):
         ["iris", "RFW3(U)", 0.02],
     ]
     assert "sample" in found["cause"][0] and found["cause"][1] == agreement.UNKNOWN_CAUSE
+
+
+def test_the_order_of_the_classes_explains_the_misses_on_ecoli():
+    X, y = load("ecoli")
+    protocol, methods = ThesisCrossValidation(), {"k-NN": "dn-svm", "AdaBoost(S)(U)": "rfw"}
+    # The order of the dataset's own description, by frequency.
+    prepared = protocol.prepare(
+        X, y.cat.reorder_categories(["cp", "im", "pp", "imU", "om", "omL", "imL", "imS"])
+    )
+    for method, study in methods.items():
+        folds = [
+            protocol.evaluate(prepared, *cell, [thesis_estimator(method)]) for cell in np.ndindex(10, 10)
+        ]
+        accuracy = 100 * np.mean([metrics["accuracy"] for [metrics] in folds])
+        assert round(accuracy, 2) == printed.accuracies(study).loc["ecoli", method]
 
 
 def test_agreement_counts_equal_digits_and_does_not_judge_short_runs(shifted):

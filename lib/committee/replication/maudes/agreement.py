@@ -82,7 +82,7 @@ def misses(study: str | Evidence) -> pd.DataFrame:
     ran = evidence(study) if isinstance(study, str) else study
     compared, differences = cells(ran), _data_differences()
     missed = compared[(compared["repeats"] >= FULL_REPEATS) & ~compared["within"]]
-    causes = [differences.get(row.dataset) or _method_cause(row.method) for row in missed.itertuples()]
+    causes = [differences.get(row.dataset) or _cause(row.dataset, row.method) for row in missed.itertuples()]
     missed = missed.drop(columns=["repeats", "equal", "within"]).assign(cause=causes)
     return missed.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
 
@@ -102,7 +102,13 @@ def _data_cause(digits_evidence: str) -> str:
     return "our file is probably not the thesis's (row order)"
 
 
-def _method_cause(method: str) -> str:
+def _cause(dataset: str, method: str) -> str:
     if re.search(r"^DN|^RFW-|Forest", method):
         return "the thesis's random draws for this method are not recovered"
+    if dataset == "ecoli" and re.search(r"Boost|k-NN", method):
+        return "the thesis's file declares the classes in another order, which decides ties"
+    if "Boost" in method:
+        return "probably a tie that rounding decides, which boosting magnifies"
+    if "SMO" in method:
+        return "probably rows so near the boundary that two solvers disagree"
     return UNKNOWN_CAUSE
