@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from scipy.stats import gmean
+from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 import committee
@@ -80,12 +82,12 @@ def cores():
         X, y = committee.datasets.load(name)
         rows[name] = {}
         for method in ("Bagging", "RFW", "Forest"):
-            one, two = (
-                min(wall_seconds(OURS[method].set_params(n_jobs=n, random_state=0), X, y) for _ in range(3))
-                for n in (1, 2)
-            )
+            models = [clone(OURS[method]).set_params(n_jobs=n, random_state=0) for n in (1, 2)]
+            one, two = np.min([[wall_seconds(model, X, y) for model in models] for _ in range(5)], axis=0)
             rows[name][method] = one / two
-    markdown("Fit with n_jobs=2: times as fast as one core", pd.DataFrame(rows).T, ".2f")
+    table = pd.DataFrame(rows).T
+    table.loc["**geometric mean**"] = table.apply(gmean)
+    markdown("Fit with n_jobs=2: times as fast as one core", table, ".2f")
 
 
 def first_use():

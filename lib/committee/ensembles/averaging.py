@@ -1,13 +1,15 @@
 """Ensembles of independent members whose probabilities are averaged."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.parallel import Parallel, delayed
+from sklearn import get_config, set_config
 
 from committee.ensembles.base import Ensemble
 from committee.ensembles.resampling import check_resampler, resample
@@ -18,6 +20,12 @@ from committee.preprocessing.table import Floats, Table, View
 
 # Starting threads costs more than predicting fewer rows.
 _ROWS_PER_THREAD = 2000
+
+
+def _threads(count: int) -> ThreadPoolExecutor:
+    # joblib polls its threads every 10 ms, which is as long as a small forest takes. scikit-learn's settings
+    # are per thread, so each gets a copy.
+    return ThreadPoolExecutor(count, initializer=partial(set_config, **get_config()))
 
 
 class AveragingClassifier(Ensemble):
@@ -84,12 +92,12 @@ class AveragingClassifier(Ensemble):
     def _fit_view(self, view: View, seed: int) -> None:
         spawn = self._member()._spawn
         # Views are drawn in order, before a thread gets them, so the threads cannot change the result.
-        work = zip(self._member_seeds(view, seed), self._member_views(view, seed), strict=False)
-        if effective_n_jobs(self.n_jobs) == 1:
-            self.estimators_ = [spawn(rows, member_seed) for member_seed, rows in work]
+        views, seeds = self._member_views(view, seed), self._member_seeds(view, seed)
+        if (n_threads := effective_n_jobs(self.n_jobs)) == 1:
+            self.estimators_ = list(map(spawn, views, seeds))
         else:
-            threads = Parallel(self.n_jobs, require="sharedmem")
-            self.estimators_ = threads(delayed(spawn)(rows, member_seed) for member_seed, rows in work)
+            with _threads(n_threads) as pool:
+                self.estimators_ = list(pool.map(spawn, views, seeds))
 
     def _proba(self, table: Table) -> Floats:
         n_threads = min(effective_n_jobs(self.n_jobs), len(table) // _ROWS_PER_THREAD)
@@ -97,7 +105,8 @@ class AveragingClassifier(Ensemble):
             return self._mean_proba(table)
         # Dividing the rows, not the members, keeps the order of each sum.
         parts = [table.take(rows) for rows in np.array_split(np.arange(len(table)), n_threads)]
-        return np.vstack(Parallel(n_threads, require="sharedmem")(map(delayed(self._mean_proba), parts)))
+        with _threads(n_threads) as pool:
+            return np.vstack(list(pool.map(self._mean_proba, parts)))
 
     def _mean_proba(self, table: Table) -> Floats:
         total = np.zeros((len(table), len(self._classes)))
