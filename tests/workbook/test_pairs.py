@@ -63,7 +63,9 @@ def test_chapter_is_found_by_number_name_or_path(toy, name):
 
 def test_a_real_run_stores_the_same_bytes_each_time_and_no_slider(toy):
     with toy.open("a") as file:
-        file.write("\n# %%\nimport ipywidgets\n\nprint(set('abcdefgh'))\nipywidgets.IntSlider()\n")
+        file.write(
+            "\n# %%\nimport ipywidgets\n\nprint(set('abcdefgh'))\nipywidgets.interactive(lambda n: print(n), n=3)\n"
+        )
     stored = []
     for _ in range(2):
         refresh(toy)

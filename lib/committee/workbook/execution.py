@@ -42,6 +42,9 @@ def execute(notebook: NotebookNode, source: Path, environment: Mapping[str, str]
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     )
+    # nbclient can hang when it plays the browser's part for a slider (jupyter/nbclient#312). Without that,
+    # the slider's first drawing is an ordinary output.
+    client.widget_registry.clear()
     with TemporaryDirectory() as profile:
         variables = {**os.environ, **_REPEATABLE, "IPYTHONDIR": profile, **(environment or {})}
         try:
