@@ -64,7 +64,8 @@ def test_chapter_is_found_by_number_name_or_path(toy, name):
 def test_a_real_run_stores_the_same_bytes_each_time_and_no_slider(toy):
     with toy.open("a") as file:
         file.write(
-            "\n# %%\nimport ipywidgets\n\nprint(set('abcdefgh'))\nipywidgets.interactive(lambda n: print(n), n=3)\n"
+            "\n# %%\nfrom ipywidgets import interactive\n"
+            "print(set('abcdefgh'))\ninteractive(lambda n: print(n), n=3)\n"
         )
     stored = []
     for _ in range(2):
