@@ -27,7 +27,9 @@ def test_a_batch_equals_separate_fits(study, dataset, setting):
     for fold in range(3):
         train, test = list(StratifiedKFold(10, shuffle=True, random_state=1).split(X, y))[fold]
         together = evaluate(dataset, estimators, fold=fold)
-        assert evaluate(dataset, estimators[::-1], fold=fold) == together[::-1]
+        # A matrix product rounds by its shape, so a gap between scores may move in its last bit.
+        alike = [pytest.approx(metrics, abs=1e-12) for metrics in together[::-1]]
+        assert evaluate(dataset, estimators[::-1], fold=fold) == alike
         for estimator, metrics in zip(estimators, together, strict=True):
             seed = (
                 {"random_state": Partitions().seeds(1, fold)[0]} if hasattr(estimator, "random_state") else {}
