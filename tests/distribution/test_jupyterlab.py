@@ -61,8 +61,11 @@ def test_run_a_chapter_move_its_slider_and_save(lab, browser, tmp_path):
     tab = browser.new_page()
     tab.set_default_timeout(PATIENCE * 1000)
     tab.goto(f"{lab[0]}lab/tree/{paired.name}?token={lab[1]}")
-    tab.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
-    assert tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    # The toolbar says "idle" before there is a kernel, and running then opens a dialogue.
+    kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+    tab.wait_for_function(f"{kernel}?.status === 'idle'")
+    tab.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells').then(ok => window.ran = {ok})")
+    assert tab.wait_for_function("window.ran").json_value() == {"ok": True}
 
     widget = tab.locator(".widget-interact").first
     picture = widget.locator("img")
