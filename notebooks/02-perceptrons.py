@@ -242,7 +242,7 @@ exhibit("enes", "Table 5.1", tables.table("5.1"), caption=caption)
 #
 # Each of these runs now, with one 10-fold cross-validation. Errors are in percent.
 
-# %%
+# %% tags=["helper"]
 folds = StratifiedKFold(10, shuffle=True, random_state=0)
 
 

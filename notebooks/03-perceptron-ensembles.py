@@ -84,7 +84,7 @@ exhibit("enes", "Algorithm 3.1", balanced_ensemble, caption=caption)
 # of theirs, and its $w$ is at most 1 long. It usually does much better, because the members come close to
 # different rows.
 
-# %%
+# %% tags=["helper"]
 from committee import HardMarginSVC
 
 X, y = problems.plane_problem(8)
@@ -288,7 +288,7 @@ rank_tests("5.10")
 # Four tables are hard to take in. This figure has one row for each step of the argument, and one mark for
 # each dataset. A mark to the right of the line means that the step lowered the error.
 
-# %%
+# %% tags=["helper"]
 steps = {
     "Balancing": (("Perceptron", "PB"), ("PK", "PKB")),
     "The mean, over one member": (("PB", "m-EBP"), ("PKB", "m-EBPK")),
@@ -391,7 +391,7 @@ exhibit("enes", "misses", tables.misses(evidence), caption=caption, folded=True)
 # another. The fair way is *nested* cross-validation, which chooses within each training set. Run now, on one
 # partition:
 
-# %%
+# %% tags=["helper"]
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 
 folds = StratifiedKFold(10, shuffle=True, random_state=0)

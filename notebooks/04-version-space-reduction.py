@@ -122,7 +122,7 @@ say(f"From a start outside version space, it finds a line whose margin on row 5 
 # poll. The members of an ensemble, the *guide*, are points in version space too, and we keep the side that
 # most of them are on. A poll is only as good as its sample. Here are two guides, picked to show that.
 
-# %%
+# %% tags=["helper"]
 present = PerceptronClassifier(balanced=True, random_state=103).fit(X, y).solutions_[0].planes
 clustered = PerceptronEnsembleClassifier(random_state=2).fit(X, y).solutions_[0].members
 spread = BayesPointClassifier(n_estimators=11, sampler="walk", random_state=0).fit(X, y).solutions_[0].members
@@ -287,7 +287,7 @@ exhibit("enes", "copies-of-the-vote", differs.round(1), caption=caption)
 # In the plane we can find it by brute force: draw random lines, keep those that fit, and average them. How
 # close does each method come? Run now, on 30 made-up problems:
 
-# %%
+# %% tags=["helper"]
 directions = np.random.default_rng(0).normal(size=(100_000, 3))
 directions /= np.linalg.norm(directions, axis=1, keepdims=True)
 rivals = {

@@ -112,7 +112,7 @@ exhibit("cosme", "Table 6.2", tables.data_sets(), caption=caption)
 # the one to believe. For the grid SVC, *guiding* is the score of its own inner cross-validation; under noise
 # D that is measured against spoiled labels, and so is too low.
 
-# %%
+# %% tags=["helper"]
 heart = tables.by_setting(evidence, ["heart-statlog"])
 assert (heart[HYBRID, "guiding"] > heart[HYBRID, "untouched"] + 8).all()
 caption = f"Accuracy (%) on heart. {REBUILT} {evidence.protocol(['heart-statlog'])}"
@@ -172,7 +172,7 @@ exhibit("cosme", "cost-of-noise", losses, caption=caption)
 # bootstrap with a sample of ten values, whose mean it prints as 9.946.
 
 
-# %%
+# %% tags=["helper"]
 def bootstrap_means(sample, resamples, random):
     return [random.choice(sample, size=len(sample), replace=True).mean() for _ in range(resamples)]
 

@@ -261,7 +261,7 @@ exhibit("maudes", "Figure 3.1", two_level.notation(), caption="How to read the n
 #
 # `Configuration` builds a classifier from its name, so we can try the thesis's examples.
 
-# %%
+# %% tags=["helper"]
 data, labels = datasets.load("breast-y")
 
 

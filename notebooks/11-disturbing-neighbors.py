@@ -182,7 +182,7 @@ def show_cells(m=10, seed=0):
 # four measurements have length 1.
 
 
-# %%
+# %% tags=["helper"]
 def unit_hyperplanes(svm):
     planes = svm.hyperplanes()
     planes = planes.div(np.linalg.norm(planes[iris.columns], axis=1), axis=0)
@@ -377,7 +377,7 @@ thesis_table("4.8")
 thesis_table("4.4")
 
 
-# %%
+# %% tags=["helper"]
 def say_ranks(ran):
     ranks = stats.average_ranks(ran.comparable().ours)
     plain = [name for name in ranks.index if f"DN-{name}" in ranks and name != "SMO"]

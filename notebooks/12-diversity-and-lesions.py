@@ -47,7 +47,7 @@ setup()
 # *centre* is the mean of its points. Take two ensembles of three members, tested on eight rows. Every member
 # is wrong on two rows. In the first ensemble those are the same two; in the second they never are.
 
-# %%
+# %% tags=["helper"]
 truth = list("aaaabbbb")
 alike = [list("baaaabbb"), list("baaaabbb"), list("baaaabbb")]
 varied = [list("baaaabbb"), list("abaababb"), list("aababbab")]
@@ -161,7 +161,7 @@ assert kappas["Bagging"] > 0.9 > kappas["DN-Bagging"] > kappas["Subspaces(75%)"]
 # the marker of a plain ensemble and ends at its DN version.
 
 
-# %%
+# %% tags=["helper"]
 def ends(ran, moves):
     return {plain: (ran.centres(plain), ran.centres(disturbed)) for plain, disturbed in moves}
 
@@ -198,7 +198,7 @@ draw_each(13, plots.relative_movement, svms, DN_SVM_MOVES, "SVMs")
 # %% [markdown]
 # The eye follows the long arrows, so let us count them all.
 
-# %%
+# %% tags=["helper"]
 svm_counts = svms.directions(DN_SVM_MOVES)
 exhibit("workbook", "dn-svm-arrows", svm_counts, caption=f"DN with SVMs. Ours: {svms.extent()}.")
 

@@ -97,7 +97,7 @@ def rfw_tree(X, y, p, rng):
 exhibit("maudes", "Figure 5.1", [rfw_tree, grow])
 
 
-# %%
+# %% tags=["helper"]
 def answer(tree, row):
     return tree if isinstance(tree, str) else answer(tree[1][row[tree[0]]], row)
 

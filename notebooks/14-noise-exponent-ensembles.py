@@ -153,7 +153,7 @@ exhibit(
 # %% [markdown]
 # Now the ranking. Read along a row to see what noise does to a method's place among the 23.
 
-# %%
+# %% tags=["helper"]
 runs = {level: evidence(study).comparable() for level, study in studies.items()}
 shared = sorted(set.intersection(*(set(ran.ours.index) for ran in runs.values())))
 
@@ -251,7 +251,7 @@ for number, dataset in enumerate(("segment", "sick", "splice"), start=3):
 # plain trees to the same ensemble of RFW trees.
 
 
-# %%
+# %% tags=["helper"]
 def ends(ran, moves):
     return {
         f"{tail} to {head}".replace("(U)", ""): (ran.centres(tail), ran.centres(head)) for tail, head in moves

@@ -201,7 +201,7 @@ pd.DataFrame(
 # tables follow $\exp(-\sigma \|x - z\|^2)$. Here is a hard-margin SVM on sonar under both readings, run now
 # with one 10-fold cross-validation, beside the published errors.
 
-# %%
+# %% tags=["helper"]
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 

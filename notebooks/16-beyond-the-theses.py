@@ -148,7 +148,7 @@ lead over the thesis's Bagging.
 # We take 11 of the thesis's 23 ensembles, with every family among them, and rank them twice: as the thesis
 # did, and with noise in each fold's training labels only.
 
-# %%
+# %% tags=["helper"]
 from committee.replication.beyond.studies import UNDER_NOISE
 
 noise = Evidence.of("beyond-clean-test")

@@ -54,7 +54,7 @@ print(*text.splitlines()[:6], sep="\n")
 # The small function below stands in for the terminal.
 
 
-# %%
+# %% tags=["helper"]
 def terminal(command):
     with contextlib.chdir(folder.name), contextlib.redirect_stderr(sys.stdout):
         return cli.main(shlex.split(command)[1:])
@@ -244,7 +244,7 @@ print(race.to_latex())
 # for: raise it after each edit, or delete the store.
 
 
-# %%
+# %% tags=["helper"]
 def accuracy(classifier):
     store = Path(folder.name, "cells.sqlite")
     return compare([classifier], "wine", repeats=1, store=store).means().iloc[0, 0]

@@ -1,6 +1,7 @@
 """Committee installed outside its checkout, on the newest Python, with the newest libraries allowed."""
 
 import os
+import re
 import shutil
 import stat
 import sys
@@ -99,7 +100,7 @@ def test_compare_writes_a_report(committee, tmp_path):
     (tmp_path / "mine.csv").write_text("\n".join(["size,colour,kind", *rows]))
     briefly = ("--methods", "C4.5", "RFW", "Logistic", "--repeats", "1")
     printed = committee("compare", "mine.csv", *briefly, "--report", "report.html")
-    assert "60 rows" in printed
+    assert re.search(r"Rows +60\n", printed)
     assert "colour" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

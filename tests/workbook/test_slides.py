@@ -41,15 +41,28 @@ def test_only_definitions_and_tagged_cells_show_their_code():
         new_code_cell("def entropy(p):\n    return p\n\n\nassert hidden"),
         new_code_cell("wanted", metadata={"tags": ["slide"]}),
         new_code_cell("def skipped(): ...", metadata={"tags": ["no-slide"]}),
+        new_code_cell("def plumbing(): ...", metadata={"tags": ["helper"]}),
         new_code_cell("%time magic"),
     )
-    assert re.findall("entropy|hidden|wanted|skipped|magic", html) == ["entropy", "wanted"]
+    assert re.findall("entropy|hidden|wanted|skipped|plumbing|magic", html) == ["entropy", "wanted"]
 
 
 def test_long_table_says_that_it_is_cut_and_a_folded_one_is_left_out():
     table = pd.DataFrame({"a": range(40)}).to_html()
     ((_, html),) = slides_of(showing(table), showing(f"<details>{table}</details>"))
     assert html.count("<td>") == 14 and "The first 14 of 40 rows" in html
+
+
+def test_long_list_flows_on_item_by_item():
+    slides = slides_of(new_markdown_cell("\n".join(f"- {'word ' * 60}" for _ in range(6))))
+    assert [html.count("<li>") for _, html in slides] == [2, 2, 2]
+
+
+def test_only_links_to_the_web_remain():
+    ((_, html),) = slides_of(
+        new_markdown_cell("See [rules](../docs/trees.md) and [this](https://example.org).")
+    )
+    assert html == '<p>See rules and <a href="https://example.org">this</a>.</p>\n'
 
 
 def test_printed_text_stays_text():

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from io import BytesIO
+from textwrap import fill
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
@@ -36,13 +37,16 @@ _LINES_PER_PICTURE = 6
 _WIDEST_BESIDE_TEXT = 1.7  # width over height
 _MOST_TABLE_ROWS = 14
 _MOST_LISTING_LINES = 32
+_WIDEST_PRINTED_LINE = 110
 _LEFT_OUT = {"solution", "exercise", "check", "nbval-ignore-output", "no-slide"}
+# A deck is one file that travels alone, so a link to a neighbour of the notebook would be dead.
+_LOCAL_LINK = re.compile(r'<a href="(?![a-z]+:)[^>]*>(.*?)</a>', re.DOTALL)
 
 
 class Block(NamedTuple):
     """A piece of a slide. A ``lead`` is prose that wants to stay with what follows it."""
 
-    kind: Literal["heading", "prose", "lead", "picture"]
+    kind: Literal["heading", "prose", "lead", "listing", "picture"]
     html: str
     lines: float = 0
 
@@ -73,7 +77,10 @@ def outline(notebook: NotebookNode) -> list[Slide]:
 
 def _place(blocks: list[Block], slides: list[Slide]) -> None:
     last = slides[-1]
-    if blocks and last.blocks and sum(block.lines for block in last.blocks + blocks) > _LINES_PER_SLIDE:
+    together = last.blocks + blocks
+    too_tall = sum(block.lines for block in together) > _LINES_PER_SLIDE
+    too_wide = {"listing", "picture"} <= {block.kind for block in together}
+    if blocks and last.blocks and (too_tall or too_wide):
         slides.append(Slide(last.heading))
     slides[-1].blocks += blocks
 
@@ -84,7 +91,8 @@ def _cell_blocks(cell: NotebookNode) -> Iterator[Block]:
     if cell.cell_type == "markdown":
         yield from _prose_blocks(cell.source)
     elif cell.cell_type == "code":
-        if code := cell.source if "slide" in tags(cell) else _definitions(cell.source):
+        code = cell.source if "slide" in tags(cell) else _definitions(cell.source)
+        if code and "helper" not in tags(cell):
             yield from _listing(code, python=True)
         yield from _output_blocks(cell.outputs)
 
@@ -99,14 +107,25 @@ def _prose_blocks(text: str) -> Iterator[Block]:
         if node.type == "fence":
             yield from _listing(node.content.rstrip(), python=node.info == "python")
             continue
-        html = MARKDOWN.renderer.render(node.to_tokens(), MARKDOWN.options, {})
+        html = _html(node)
         words = " ".join(lines).strip()
         if node.type == "math_block":
             yield Block("prose", html, _LINES_PER_FORMULA + words.count(r"\\"))
+        elif node.type == "bullet_list" and _height(words, html) > _LINES_PER_SLIDE:
+            for item in node.children:
+                letters = len(" ".join(source[slice(*item.map or (0, 0))]))
+                yield Block("prose", f"<ul>{_html(item)}</ul>", letters / _LETTERS_PER_LINE + 1)
         else:
-            height = len(words) / _LETTERS_PER_LINE + 1 + 0.6 * len(re.findall("<(?:li|tr)>", html))
             unfinished = node.type == "paragraph" and not re.search(r"[.?!][*)\"$]*$", words)
-            yield Block("lead" if unfinished else "prose", html, height)
+            yield Block("lead" if unfinished else "prose", html, _height(words, html))
+
+
+def _html(node: SyntaxTreeNode) -> str:
+    return _LOCAL_LINK.sub(r"\1", MARKDOWN.renderer.render(node.to_tokens(), MARKDOWN.options, {}))
+
+
+def _height(words: str, html: str) -> float:
+    return len(words) / _LETTERS_PER_LINE + 1 + 0.6 * len(re.findall("<(?:li|tr)>", html))
 
 
 def _definitions(code: str) -> str:
@@ -125,7 +144,7 @@ def _listing(text: str, *, python: bool) -> Iterator[Block]:
     if length <= _MOST_LISTING_LINES:
         style = HtmlFormatter(noclasses=True, nowrap=True)
         html = highlight(text, PythonLexer(), style) if python else escape(text)
-        yield Block("prose", f"<pre>{html}</pre>", 0.7 * length + 1)
+        yield Block("listing", f"<pre>{html}</pre>", 0.7 * length + 1)
 
 
 def _output_blocks(outputs: list[NotebookNode]) -> Iterator[Block]:
@@ -152,7 +171,8 @@ def _shown(output: NotebookNode) -> Iterator[Block]:
     elif "text/html" in data:
         yield from _table(data["text/html"])
     elif text := output.get("text") or data.get("text/plain"):
-        yield from _listing(text.rstrip(), python=False)
+        lines = [fill(line, _WIDEST_PRINTED_LINE) for line in text.rstrip().splitlines()]
+        yield from _listing("\n".join(lines), python=False)
 
 
 def _picture(png: str) -> Block:
