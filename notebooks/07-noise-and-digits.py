@@ -172,7 +172,7 @@ exhibit("cosme", "cost-of-noise", losses, caption=caption)
 # bootstrap with a sample of ten values, whose mean it prints as 9.946.
 
 
-# %% tags=["helper"]
+# %%
 def bootstrap_means(sample, resamples, random):
     return [random.choice(sample, size=len(sample), replace=True).mean() for _ in range(resamples)]
 

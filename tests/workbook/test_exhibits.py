@@ -56,6 +56,13 @@ def test_each_kind_is_filed_under_its_thesis_number_in_the_formats_asked_for(fol
     assert records == ["maudes/figure-5.2.png", "maudes/table-5.5.csv", "workbook/a-listing.txt"]
 
 
+def test_function_of_the_notebook_is_filed_but_not_shown_again(folder, shown, monkeypatch):
+    monkeypatch.setattr(small_plot, "__module__", "__main__")
+    exhibit("enes", "Algorithm 2.1", small_plot, caption="Ours.")
+    assert [output["text/plain"] for output in shown] == ["**After Enes, Algorithm 2.1.** Ours."]
+    assert (folder / "enes/algorithm-2.1.txt").read_text().startswith("def small_plot():\n")
+
+
 def test_folded_table_is_closed_on_the_page_and_whole_in_its_file(folder, shown):
     table = pd.DataFrame({"accuracy": np.arange(100)})
     exhibit("maudes", "Table A.1", table, folded=True)

@@ -47,6 +47,12 @@ def test_only_definitions_and_tagged_cells_show_their_code():
     assert re.findall("entropy|hidden|wanted|skipped|plumbing|magic", html) == ["entropy", "wanted"]
 
 
+def test_caption_with_nothing_after_it_stands_under_the_code():
+    caption = new_output("display_data", {"text/markdown": "The method."}, metadata={"exhibit": "enes/a"})
+    ((_, html),) = slides_of(new_code_cell("def method(): ...", outputs=[caption]))
+    assert re.findall("<pre>|The method", html) == ["<pre>", "The method"]
+
+
 def test_long_table_says_that_it_is_cut_and_a_folded_one_is_left_out():
     table = pd.DataFrame({"a": range(40)}).to_html()
     ((_, html),) = slides_of(showing(table), showing(f"<details>{table}</details>"))

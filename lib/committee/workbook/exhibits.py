@@ -43,7 +43,8 @@ def exhibit(
         The item's number in the thesis, such as "Figure 5.2", or a name like "ranks-by-size" for an
         exhibit that the thesis lacks.
     content : figure, axes, DataFrame, Series, text, function or list of functions
-        A picture is written as PNG and then closed, a table as CSV, and a listing as text.
+        A picture is written as PNG and then closed, a table as CSV, and a listing as text. Functions that
+        the notebook defines get their caption alone, since their code is on the page already.
     caption : str, optional
         Markdown. By default, what the thesis's item shows.
     folded : bool, default=False
@@ -65,7 +66,8 @@ def exhibit(
     if line:
         marker = {METADATA_KEY: f"{thesis}/{stem}"}
         display({"text/markdown": line, "text/plain": line}, raw=True, metadata=marker)
-    display(output, raw=True)
+    if output:
+        display(output, raw=True)
 
     if folder := os.environ.get(FOLDER_VARIABLE):
         (Path(folder) / thesis).mkdir(exist_ok=True)
@@ -141,4 +143,5 @@ def _listing(parts: list[Any]) -> Shown:
     language = "text" if isinstance(parts[0], str) else "python"
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     output = {"text/markdown": f"{fence}{language}\n{text}\n{fence}", "text/plain": text}
-    return output, {"txt": f"{text}\n".encode()}
+    on_the_page = all(getattr(part, "__module__", "") == "__main__" for part in parts)
+    return {} if on_the_page else output, {"txt": f"{text}\n".encode()}

@@ -92,8 +92,9 @@ def _cell_blocks(cell: NotebookNode) -> Iterator[Block]:
         yield from _prose_blocks(cell.source)
     elif cell.cell_type == "code":
         code = cell.source if "slide" in tags(cell) else _definitions(cell.source)
-        if code and "helper" not in tags(cell):
-            yield from _listing(code, python=True)
+        listing = list(_listing(code, python=True)) if code and "helper" not in tags(cell) else []
+        # A caption with nothing after it belongs to the cell's own code.
+        yield from _captioned(listing, _caption(cell.outputs[-1]) if cell.outputs else "")
         yield from _output_blocks(cell.outputs)
 
 
@@ -150,16 +151,23 @@ def _listing(text: str, *, python: bool) -> Iterator[Block]:
 def _output_blocks(outputs: list[NotebookNode]) -> Iterator[Block]:
     caption = ""
     for output in outputs:
-        if METADATA_KEY in output.get("metadata", {}):
-            caption = f'<div class="caption">{MARKDOWN.render(output.data["text/markdown"])}</div>'
-            continue
-        blocks = list(_shown(output))
-        if caption and blocks:
-            html = "".join(block.html for block in blocks) + caption
-            lines = sum(block.lines for block in blocks) + len(caption) / (2 * _LETTERS_PER_LINE)
-            blocks = [Block(blocks[0].kind, html, lines)]
-        yield from blocks
-        caption = ""
+        if not _caption(output):
+            yield from _captioned(list(_shown(output)), caption)
+        caption = _caption(output)
+
+
+def _caption(output: NotebookNode) -> str:
+    if METADATA_KEY not in output.get("metadata", {}):
+        return ""
+    return f'<div class="caption">{MARKDOWN.render(output.data["text/markdown"])}</div>'
+
+
+def _captioned(blocks: list[Block], caption: str) -> list[Block]:
+    if not (blocks and caption):
+        return blocks
+    html = "".join(block.html for block in blocks) + caption
+    lines = sum(block.lines for block in blocks) + len(caption) / (2 * _LETTERS_PER_LINE)
+    return [Block(blocks[0].kind, html, lines)]
 
 
 def _shown(output: NotebookNode) -> Iterator[Block]:
