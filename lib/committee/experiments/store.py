@@ -52,7 +52,9 @@ class Store:
                 raise StoreError(f"There is no store at {self.path}. `committee run` makes one.")
             self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._explained():
-            self._db = sqlite3.connect(self.path or ":memory:", _PATIENCE_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(
+                self.path or ":memory:", timeout=_PATIENCE_SECONDS, isolation_level=None
+            )
             try:
                 self._open(create)
             except BaseException:
