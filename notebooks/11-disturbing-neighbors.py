@@ -285,7 +285,7 @@ files = datasets.catalogue().set_index("key").loc[listed.index, listed.columns]
 caption = (
     "The 62 datasets: our files, and the sizes that the thesis prints. We count only classes that occur."
 )
-both = pd.concat({"ours": files, "published": listed.astype("Int64")}, axis=1)
+both = pd.concat({"ours": files, "published": listed.astype("Int64")}, axis=1).rename_axis("dataset")
 exhibit("maudes", "Table 4.3", both, caption=caption, folded=True)
 
 # %% [markdown]
