@@ -115,3 +115,12 @@ def test_time_left_is_extrapolated_by_method_and_by_size(path):
     assert coverage(study, series, timed, toy.ROWS) == pytest.approx((6, 24, 15, 15 + 2 * 3 * 15))
     assert coverage(replace(study, check_only=("large",)), series, timed, toy.ROWS) == (6, 12, 15, 15)
     assert np.isnan(coverage(study, series, cells.no_cells(), toy.ROWS).seconds_left)
+
+
+def test_one_slow_method_does_not_set_the_time_of_the_others(path):
+    study = toy.study({name: toy.Guess(offset) for offset, name in enumerate(["slow", "two", "three"])})
+    run_and_export(study, path)
+    timed = read_export(path).query("dataset == 'small' or method == 'slow'")
+    timed = timed.assign(seconds=timed["dataset"].map({"small": 1.0, "large": 1000.0}))
+    # Two methods lack 6 folds each of "large", at three times the size of "small".
+    assert coverage(study, cells.declared(study), timed, toy.ROWS).seconds_left == pytest.approx(2 * 6 * 3)

@@ -43,7 +43,9 @@ def _seconds_per_cell(plan: pd.DataFrame, sizes: Mapping[str, float]) -> pd.Seri
     effects = lsqr(design, logs[timed] - logs[timed].mean(), atol=1e-10, btol=1e-10)[0]
     of_dataset, of_method = effects[: len(names)], effects[len(names) :]
 
-    begun = np.isin(np.arange(len(names)), datasets[timed])
+    # A few methods do not speak for a dataset: k-NN's time grows far faster with the rows than an SVM's.
+    share_timed = np.bincount(datasets, timed) / np.bincount(datasets)
+    begun = share_timed >= share_timed.max() / 2
     of_method[~np.isin(np.arange(len(of_method)), methods[timed])] = of_method[methods[timed]].mean()
     size = np.log([sizes.get(name, np.nan) for name in names])
     size[np.isnan(size)] = 0 if np.isnan(size).all() else np.nanmedian(size)
