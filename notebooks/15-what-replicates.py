@@ -97,7 +97,8 @@ for ax in axes.flat[len(by_study) :]:
 exhibit("workbook", "published-against-ours", figure, caption="Every published accuracy that we ran.")
 
 # %% [markdown]
-# A point on the diagonal is a cell that came back. A cluster off it is usually one dataset.
+# A point on the diagonal is a cell that came back. A cluster off it is usually one dataset, and most often a
+# generated one such as threenorm or led-24, of which we have another sample than the thesis had.
 #
 # ### Maudes's cells at 10×10
 #
@@ -283,7 +284,7 @@ say(scorecard.headline(claims, cells))
 # %% [markdown]
 # Equal digits show that we ran the same algorithm on the same folds. They say nothing about whether a
 # conclusion would hold on other data; that is what the tests of chapter 01 estimate, and what chapter 17 lets
-# you try. Datasets were run from the cheapest upward, so our verdicts lean on the smaller ones.
+# you try. Datasets were run from the cheapest upward, so a verdict on part of them leans on the smaller ones.
 #
 # ## Exercises
 #
