@@ -97,8 +97,8 @@ for ax in axes.flat[len(by_study) :]:
 exhibit("workbook", "published-against-ours", figure, caption="Every published accuracy that we ran.")
 
 # %% [markdown]
-# A point on the diagonal is a cell that came back. A cluster off it is usually one dataset, and most often a
-# generated one such as threenorm or led-24, of which we have another sample than the thesis had.
+# A point on the diagonal is a cell that came back. A cluster off it is usually one dataset. In Maudes's
+# studies that is a generated one, such as threenorm or led-24, where our sample is not his.
 #
 # ### Maudes's cells at 10×10
 #
