@@ -167,7 +167,6 @@ our_ranks = ranks_by_noise(ran.ours.loc[shared] for ran in runs.values()).sort_v
 grids = {
     f"Ours,\n{len(shared)} datasets": our_ranks,
     "Published,\nsame datasets": ranks_by_noise(ran.published.loc[shared] for ran in runs.values()),
-    "Published,\nall 62": ranks_by_noise(map(printed.accuracies, studies.values())),
 }
 extents = " ".join(f"At {level}%: {ran.extent()}." for level, ran in runs.items())
 exhibit("workbook", "ranks-by-noise", rank_grids(grids), caption=f"Average ranks; 1 is best. {extents}")
@@ -180,7 +179,7 @@ for grid in grids.values():
 
 # %% [markdown]
 # Without noise the best RFW is unpruned. At 20% a pruned one is first, and AdaBoost has sunk from the middle
-# to the bottom. Our grid and the published ones agree on that.
+# to the bottom. Our grid and the published one agree on that.
 #
 # The thesis has twelve tables on noise. Four count the datasets that each RFW wins by mean accuracy, four
 # count only the wins that the t-test finds significant, and four rank the methods.
