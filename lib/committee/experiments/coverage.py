@@ -28,19 +28,12 @@ def coverage(
     times = fold_results[fold_results["repeat"] < study.repeats].groupby(LABELS)["seconds"]
     # The median leaves out the result that paid for compiling or loading code.
     plan = planned.join(times.agg(done="size", spent="sum", each="median"), on=LABELS)
-    plan["each"] = plan["each"].fillna(plan.groupby(_twins(study, plan))["each"].transform("median"))
+    plan["each"] = plan["each"].fillna(plan.groupby("twin")["each"].transform("median"))
     lacking = plan["n_folds"] * study.repeats - plan["done"].fillna(0)
     left = float((lacking * _seconds_per_result(plan, sizes)).sum()) if plan["each"].notna().any() else np.nan
     return Coverage(
         int(plan["done"].sum()), int(plan["n_folds"].sum()) * study.repeats, float(plan["spent"].sum()), left
     )
-
-
-def _twins(study: Study, plan: pd.DataFrame) -> np.ndarray:
-    """A code that is equal for series of one estimator on one dataset, such as Enes's ten seeds."""
-    methods = {(name, m.name, m.setting): m for name in study.datasets for m in study.methods(name)}
-    labels = plan[LABELS].itertuples(index=False, name=None)
-    return pd.factorize(pd.Series([(own[0], id(methods[own].estimator)) for own in labels]))[0]
 
 
 def _seconds_per_result(plan: pd.DataFrame, sizes: Mapping[str, float]) -> pd.Series:

@@ -22,13 +22,17 @@ def metric_names(fold_results: pd.DataFrame) -> list[str]:
 
 
 def declared(study: Study) -> pd.DataFrame:
-    """The labels, ``recipe`` and ``n_folds`` of each series, in the study's order. It loads no data."""
-    rows = [
-        (dataset, method.name, method.setting, recipe(method), method.protocol.n_folds)
-        for dataset in study.datasets
-        for method in study.methods(dataset)
-    ]
-    series = pd.DataFrame(rows, columns=[*LABELS, "recipe", "n_folds"])
+    """The labels, ``recipe`` and ``n_folds`` of each series, in the study's order. It loads no data.
+
+    Series that run one estimator on one dataset, such as Enes's ten seeds, share a ``twin`` number.
+    """
+    rows: list[tuple[str, str, str, str, int, int]] = []
+    for dataset in study.datasets:
+        twins: dict[int, int] = {}
+        for method in list(study.methods(dataset)):
+            twin = twins.setdefault(id(method.estimator), len(rows))
+            rows.append((dataset, method.name, method.setting, recipe(method), method.protocol.n_folds, twin))
+    series = pd.DataFrame(rows, columns=[*LABELS, "recipe", "n_folds", "twin"])
     if series.duplicated(LABELS).any():
         twice = tuple(series.loc[series.duplicated(LABELS), LABELS].iloc[0])
         raise ValueError(f"The study {study.name} declares {twice} twice.")
@@ -55,7 +59,7 @@ def current(fold_results: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
     unlabelled = fold_results.drop(columns=["method", "setting"]).drop_duplicates(
         ["dataset", *KEY, *POSITION]
     )
-    found = series.reset_index(names="order").merge(unlabelled, on=["dataset", "recipe"])
+    found = series[[*LABELS, "recipe"]].reset_index(names="order").merge(unlabelled, on=["dataset", "recipe"])
     return found.sort_values(["order", *POSITION])[list(fold_results.columns)].reset_index(drop=True)
 
 
