@@ -173,8 +173,17 @@ def _arrows(
     ax = axes_or_new(ax, (5.2, 4.0))
     draw_arrows(ax, tails, heads, [color if left else GREY for left in heads[:, 0] < tails[:, 0]])
     ax.margins(0.08)
-    for name, head in zip(names, heads, strict=False):
+    for name, tail, head in zip(names, tails, heads, strict=False):
+        # On the side away from the shaft.
+        offset, side = (-3, "top") if head[1] < tail[1] else (3, "baseline")
         ax.annotate(
-            name, head, xytext=(0, 3), textcoords="offset points", ha="center", size="x-small", color=INK
+            name,
+            head,
+            (0, offset),
+            textcoords="offset points",
+            ha="center",
+            va=side,
+            size="x-small",
+            color=INK,
         )
     return ax
