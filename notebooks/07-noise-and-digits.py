@@ -555,8 +555,8 @@ say_verdicts(judged[number] for number in (3, 4, 6))
 
 # %% [markdown]
 # Notice that a large effect can still be open. A finding about heart, or about all the UCI problems, counts
-# only if each of the seven variations below decides it too, and a variation's few repetitions may not be
-# enough for that.
+# only if each of the seven variations below decides it too. They run on heart alone, where even ten
+# repetitions may not be enough for that.
 #
 # ## Does local search help?
 #
