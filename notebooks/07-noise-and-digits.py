@@ -733,22 +733,22 @@ if HYBRID not in large.columns.get_level_values(0):
 # %%
 as_noise_grows("Figure 6.10", "Digits, mean of ten problems", problems.DIGITS)
 noisy_digits = tables.by_setting(evidence, problems.DIGITS)
-with expect("On the digits, wrong labels cost both SVMs more than noise C does."):
-    assert all(
-        noisy_digits.loc["D 50%", (m, "untouched")] < noisy_digits.loc["C 50%", (m, "untouched")]
-        for m in (HYBRID, GRID)
-    )
-run_on_digits = {label[0] for label in noisy_digits.index[1:]}
-if not_run := sorted(set(noise.KINDS) - run_on_digits):
-    say(
-        f"Kinds {', '.join(not_run)} have not been run on the digits; `committee run cosme-digits` adds them."
-    )
+on_untouched = noisy_digits.xs("untouched", axis=1, level=1)
+with expect("The grid leads under every noise, and D at 50% is the worst for both SVMs."):
+    assert (on_untouched[GRID] > on_untouched[HYBRID]).all()
+    assert (on_untouched[[HYBRID, GRID]].idxmin() == "D 50%").all()
+with expect("There the evolved SVM is at the floor of 90%, with a guiding score near 99%."):
+    assert abs(on_untouched.loc["D 50%", HYBRID] - 90) < 1
+    assert noisy_digits.loc["D 50%", (HYBRID, "guiding")] > 98
 
 # %% [markdown]
-# Here our prediction fails: at 50%, wrong labels (D) cost more than perturbed features (C). The best boundary
-# has still not moved, but there are too few rows to find it. Of 320 training rows, 32 show the digit. Noise D
-# at 50% changes a quarter of the labels. So about 24 of the 32 keep theirs, and 72 of the other 288 gain it:
-# three in four of the rows that claim to show the digit do not.
+# The grid leads under every noise. But our prediction fails: at 50%, wrong labels (D) cost more than any
+# other kind. The evolved SVM then does no better than always answering "no", while its guiding score still
+# reads 99%.
+#
+# The best boundary has still not moved, but there are too few rows to find it. Of 320 training rows, 32 show
+# the digit. Noise D at 50% changes a quarter of the labels. So about 24 of the 32 keep theirs, and 72 of the
+# other 288 gain it: three in four of the rows that claim to show the digit do not.
 #
 # ## What it costs
 #
