@@ -300,19 +300,19 @@ their_planes = coefficients.pivot(index="term", columns=["method", "classes"], v
 
 blocks = {}
 for method, planes in our_planes.items():
-    blocks[f"our {method}"], blocks[f"published {method}"] = planes, their_planes[method]
-weights = pd.concat(blocks, axis=1).reindex(our_planes["DN-SMO"].index).rename_axis(columns=[None, None])
+    blocks[method, "ours"], blocks[method, "thesis"] = planes, their_planes[method]
+weights = pd.concat(blocks, axis=1).reindex(our_planes["DN-SMO"].index).rename_axis(columns=[None] * 3)
 with expect("The plain hyperplanes agree with the published ones."):
-    assert (weights["our SMO"] - weights["published SMO"]).abs().max(axis=None) < 0.006
+    assert (weights["SMO"]["ours"] - weights["SMO"]["thesis"]).abs().max(axis=None) < 0.006
 with expect("Our member uses the new columns for the pairs with setosa, and not for the third."):
-    largest = weights["our DN-SMO"].filter(like="nearest", axis=0).abs().max()
+    largest = weights["DN-SMO"]["ours"].filter(like="nearest", axis=0).abs().max()
     assert largest.iloc[:2].min() > 1 and largest.iloc[2] < 0.05
 exhibit(
     "maudes",
     "Table 4.2",
-    weights.swaplevel(axis=1)[list(our_planes["SMO"])].round(2) + 0.0,
-    caption="Hyperplanes on all 150 rows of iris. Our neighbours are not the thesis's, so the DN "
-    "columns differ.",
+    weights.reorder_levels([2, 0, 1], axis=1)[list(our_planes["SMO"])].round(2) + 0.0,
+    caption="Hyperplanes on all 150 rows of iris. Ours stand beside those published in the thesis. Our "
+    "neighbours are not the thesis's, so the DN columns differ.",
 )
 
 # %% [markdown]

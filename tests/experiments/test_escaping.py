@@ -34,3 +34,12 @@ def test_latex_escapes_text_and_lines_up_numbers():
         r"\bottomrule",
         r"\end{tabular}",
     ]
+
+
+def test_a_latex_heading_stands_once_above_its_group():
+    columns = pd.MultiIndex.from_product([["a&b", "c"], ["same"], ["x", "y"]])
+    assert to_latex(pd.DataFrame([[1, 2, 3, 4]], columns=columns).reset_index()).splitlines()[2:5] == [
+        r"index & \multicolumn{2}{c}{a\&b} & \multicolumn{2}{c}{c} \\",
+        r"\cmidrule(lr){2-3} \cmidrule(lr){4-5}  & \multicolumn{2}{c}{same} & \multicolumn{2}{c}{same} \\",
+        r"\cmidrule(lr){2-3} \cmidrule(lr){4-5}  & x & y & x & y \\",
+    ]

@@ -59,6 +59,7 @@ def test_each_kind_is_filed_under_its_thesis_number_in_the_formats_asked_for(fol
         *(f"table-5.5.{kind}" for kind in ("csv", "tex")),
     ]
     assert (folder / "maudes/table-5.5.csv").read_text() == ",rank\nRFW3(U),0.333333\n"
+    assert (folder / "maudes/table-5.5.tex").read_text().splitlines()[2] == r" & rank \\"
     assert (folder / "workbook/a-listing.txt").read_text().startswith("def small_plot():\n")
     records = [json.loads(line)["file"] for line in (folder / RECORDS).read_text().splitlines()]
     assert records == ["maudes/figure-5.2.png", "maudes/table-5.5.csv", "workbook/a-listing.txt"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable
+from itertools import groupby
 from numbers import Real
 from typing import Any
 
@@ -70,8 +71,7 @@ def to_latex(frame: pd.DataFrame) -> str:
     """
     columns = [_latex_column(frame.iloc[:, position]) for position in range(frame.shape[1])]
     alignment = "".join("r" if pd.api.types.is_numeric_dtype(dtype) else "l" for dtype in frame.dtypes)
-    header = [map(latex_text, frame.columns.get_level_values(n)) for n in range(frame.columns.nlevels)]
-    return tabular(alignment, header, zip(*columns, strict=True))
+    return tabular(alignment, _latex_header(frame.columns), zip(*columns, strict=True))
 
 
 def tabular(alignment: str, *blocks: Iterable[Iterable[str]]) -> str:
@@ -97,6 +97,22 @@ def _defused_labels(labels: pd.Index) -> pd.Index:
     if labels.nlevels > 1:
         return pd.MultiIndex.from_arrays(levels, names=names)
     return pd.Index(levels[0], name=names[0], dtype=object, tupleize_cols=False)
+
+
+def _latex_header(columns: pd.Index) -> list[list[str]]:
+    """One row per level. A heading stands once above its group, or every column would be as wide as it."""
+    labels = [[latex_text(part) for part in label] for label in columns.to_frame().itertuples(index=False)]
+    rows, rules_above = [], ""
+    for depth in range(1, columns.nlevels):
+        cells, rules, first = [], "", 1
+        for (*_, heading), group in groupby(label[:depth] for label in labels):
+            width = len(list(group))
+            cells.append(rf"\multicolumn{{{width}}}{{c}}{{{heading}}}" if width > 1 else heading)
+            rules += rf"\cmidrule(lr){{{first}-{first + width - 1}}} " if heading and width > 1 else ""
+            first += width
+        rows.append([rules_above + cells[0], *cells[1:]])
+        rules_above = rules
+    return [*rows, [rules_above * (place == 0) + label[-1] for place, label in enumerate(labels)]]
 
 
 def _latex_row(cells: Iterable[str]) -> str:

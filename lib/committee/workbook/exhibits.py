@@ -167,7 +167,9 @@ def _table(frame: pd.DataFrame, formats: list[str]) -> Shown:
     rounded = frame.round(6)
     files = {"csv": escaping.spreadsheet_safe(rounded).to_csv(index=index, lineterminator="\n").encode()}
     if "tex" in formats:
-        files["tex"] = escaping.to_latex(rounded.reset_index() if index else rounded).encode()
+        names = ["" if name is None else name for name in frame.index.names]  # not pandas's "index"
+        flat = rounded.reset_index(names=names, allow_duplicates=True) if index else rounded
+        files["tex"] = escaping.to_latex(flat).encode()
     one_line_per_row = re.sub(r">\n\s*<(?!tr)", "><", html)
     return {"text/html": one_line_per_row, "text/plain": frame.to_string(index=index, na_rep="")}, files
 
