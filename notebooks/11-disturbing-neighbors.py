@@ -511,7 +511,7 @@ say(
 )
 
 # %% [markdown]
-# <!-- slide: His accuracies mostly lie where another seed of ours could -->
+# <!-- slide: Most of his accuracies lie within our spread -->
 # What does "statistically" promise? If our DN is his, then his accuracy is just ours under one more seed. So
 # we ran the whole 10×10 under five seeds, on the same folds. With standard deviation $s$, a sixth should
 # fall within $2.78\, s \sqrt{1 + 1/5}$ of their mean, 19 times in 20. (The 2.78 is Student's $t$ with four

@@ -25,6 +25,10 @@ def excerpt(html: str, rows: Sequence[str], columns: Sequence[str]) -> str:
     kept_rows = _chosen(rows, body, "row")
     kept = _chosen(columns, [[row[place] for row in head] for place in range(width)], "column")
     places = sorted({*range(labels), *kept})
+    for place in places:
+        if all(_text(row[place])[:1].isalpha() or not _text(row[place]) for row in body):
+            for row in (*head, *body):
+                row[place].set("class", "words")  # these line up on the left, and numbers on the right
     lines = [
         "<thead>",
         *(_row([row[place] for place in places]) for row in head),
@@ -65,7 +69,8 @@ def _row(entries: list[ElementTree.Element]) -> str:
 
 def _entry(entry: ElementTree.Element, span: int) -> str:
     length = "short" if len(_text(entry)) <= _LONGEST_UNBROKEN else "long"
-    return f'<{entry.tag} class="{length}" colspan="{span}">{escape(_text(entry))}</{entry.tag}>'
+    kinds = f"{length} words" if entry.get("class") == "words" else length
+    return f'<{entry.tag} class="{kinds}" colspan="{span}">{escape(_text(entry))}</{entry.tag}>'
 
 
 def _text(entry: ElementTree.Element) -> str:
