@@ -705,26 +705,32 @@ in_a_sentence(by_digit, "the digits")
 
 # %% [markdown]
 # By its guiding score the evolved SVM beats the grid; on untouched rows it is behind. With 400 images,
-# though, a guiding fold holds only four of the digit that we are looking for. The study `cosme-digits-large`
-# has 2,000 images. Every evaluation compares rows with rows, so five times the images cost some 25 times as
-# much. Here is what has been run of it.
+# though, a guiding fold holds only four of the digit that we are looking for. Would more images close the
+# gap? Here are 2,000. Every evaluation compares rows with rows, so five times the images cost some 25 times
+# as much.
 
 # %%
-large = tables.by_problem(evidence, problems.LARGE_DIGITS).dropna(how="all").dropna(axis=1, how="all")
+large = tables.by_problem(evidence, problems.LARGE_DIGITS)
 exhibit(
     "cosme",
     "large-digits",
     large,
-    caption=f"Accuracy (%) with 2,000 images. "
+    caption=f"Accuracy (%) on clean digits, with 2,000 images. "
     f"{evidence.protocol(problems.LARGE_DIGITS, settings=[studies.CLEAN])}",
 )
-if HYBRID not in large.columns.get_level_values(0):
-    say(
-        "SVM+DE+LS has not been run at this size, so we cannot say whether more images would close the gap. "
-        "`committee run cosme-digits-large` computes it."
+in_a_sentence(large, "2,000 images")
+with expect("More images halve the optimism, but the grid still leads on every digit."):
+    few, many = (
+        (table[HYBRID, "guiding"] - table[HYBRID, "untouched"]).mean() for table in (by_digit, large)
     )
+    assert 0.4 < many / few < 0.6
+    assert (large[GRID, "untouched"] > large[HYBRID, "untouched"]).all()
 
 # %% [markdown]
+# A guiding fold of 200 rows is harder to fit by luck than one of 40, and the guiding score's optimism falls
+# by half. But the grid still leads on each of the ten digits. The genome has grown with the data, to 1,600
+# multipliers, and the budget has not: that is little more than one evaluation per gene.
+#
 # <!-- slide: Where a class is rare, wrong labels do hurt -->
 #
 # Back to the 400 images, and to noise. The ZCZ features span less than two pixels, so one unit is a lot for
