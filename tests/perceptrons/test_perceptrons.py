@@ -78,6 +78,33 @@ def test_mistakes_first_brings_the_hard_rows_forward_and_still_separates():
     assert not was_wrong.all() and was_wrong[: was_wrong.sum()].all()
 
 
+@pytest.mark.parametrize("gamma", [1.0, 100.0, 1e4])
+def test_mistakes_first_follows_its_rule_row_by_row(gamma):
+    X, y = sonar()
+    problem, start = (
+        Problem(X, y.astype(float), Kernel("rbf", gamma)),
+        np.random.default_rng(1).permutation(len(y)),
+    )
+    order, steps, scores, front, epoch = list(start), np.zeros(len(y)), np.zeros(len(y)), 0, 0
+    while (y * scores <= 0).any():
+        n_mistakes = 0
+        for place in range(len(y)):
+            row = order[place]
+            if y[row] * scores[row] <= 0:
+                steps[row] += y[row]
+                scores += y[row] * (problem.gram[row] + 1)
+                target = front + 1 if place > front else n_mistakes
+                front += place > front
+                order[place], order[target] = order[target], row
+                n_mistakes += 1
+            elif epoch > 0 and n_mistakes > 1 and place > front:
+                break
+        epoch += 1
+    plane, epochs = problem.perceptrons(start[None], None, 1.0, 1000, mistakes_first=True)
+    np.testing.assert_array_equal(plane.multipliers[0], steps)
+    assert epochs[0] == epoch + 1 > 2 and list(start) == order
+
+
 @pytest.mark.parametrize("gamma", [100.0, 1e4])
 def test_skipping_the_rows_that_feel_no_other_changes_no_bit(gamma):
     X, y = sonar()

@@ -32,27 +32,40 @@ def perceptrons_on_gram(
     # A row with no other value left has no column here (-1): its score is the bias plus its own steps.
     epochs = np.full(len(orders), CAPPED)
     for member in range(len(orders)):
-        score, bias, order, front = scores[member], 0.0, orders[member], 0
+        score, own_steps, bias, order, front = scores[member], steps[member], 0.0, orders[member], 0
         for epoch in range(max_epochs):
-            n_mistakes = 0
-            for place in range(len(order)):
-                row = np.uint64(order[place])  # an unsigned index spares the test for a negative one
-                own = score[np.uint64(columns[row])] if columns[row] >= 0 else bias + steps[member, row]
-                if signs[row] * own <= 0:
-                    step = rate * signs[row]
-                    steps[member, row] += step
-                    bias += step
-                    for other in range(len(score)):
-                        score[other] += step * (gram[row, other] + 1.0)
-                    if mistakes_first:
-                        front = _bring_forward(order, place, front, n_mistakes)
-                    n_mistakes += 1
-                elif mistakes_first and _starts_over(epoch, place, front, n_mistakes):
+            n_mistakes, place, end = 0, -1, len(order)
+            while True:
+                place = _next_mistake(order, place + 1, end, signs, columns, score, bias, own_steps)
+                if place == end:
                     break
+                row = order[place]
+                step = rate * signs[row]
+                own_steps[row] += step
+                bias += step
+                for other in range(len(score)):
+                    score[other] += step * (gram[row, other] + 1.0)
+                if mistakes_first:
+                    front = _bring_forward(order, place, front, n_mistakes)
+                    end = _end_of_epoch(epoch, place, front, n_mistakes, len(order))
+                n_mistakes += 1
             if n_mistakes == 0:
                 epochs[member] = epoch + 1
                 break
     return epochs
+
+
+@compiled(inner=True, _nrt=False)
+def _next_mistake(
+    order: Rows, start: int, end: int, signs: Floats, columns: Rows, score: Floats, bias: float, steps: Floats
+) -> int:
+    # Under a narrow kernel nearly all the time goes here. Unsigned indices spare the test for negative ones.
+    for place in range(np.uint64(start), np.uint64(end)):
+        row = np.uint64(order[place])
+        own = score[np.uint64(columns[row])] if columns[row] >= 0 else bias + steps[row]
+        if signs[row] * own <= 0:
+            return np.int64(place)
+    return end
 
 
 @compiled
@@ -72,8 +85,8 @@ def perceptrons_on_features(
     for member in range(len(orders)):
         w, bias, order, front = weights[member], 0.0, orders[member], 0
         for epoch in range(max_epochs):
-            n_mistakes = 0
-            for place in range(len(order)):
+            n_mistakes, place, end = 0, 0, len(order)
+            while place < end:
                 row = order[place]
                 if signs[row] * (_dot(w, X[row]) + bias + softness * steps[member, row]) <= 0:
                     step = rate * signs[row]
@@ -83,9 +96,9 @@ def perceptrons_on_features(
                         w[column] += step * X[row, column]
                     if mistakes_first:
                         front = _bring_forward(order, place, front, n_mistakes)
+                        end = _end_of_epoch(epoch, place, front, n_mistakes, len(order))
                     n_mistakes += 1
-                elif mistakes_first and _starts_over(epoch, place, front, n_mistakes):
-                    break
+                place += 1
             if n_mistakes == 0:
                 epochs[member] = epoch + 1
                 break
@@ -104,9 +117,12 @@ def _bring_forward(order: Rows, place: int, front: int, n_mistakes: int) -> int:
 
 
 @compiled(inner=True)
-def _starts_over(epoch: int, place: int, front: int, n_mistakes: int) -> bool:
-    # While the hard rows still give trouble, the easy ones behind them can wait.
-    return epoch > 0 and n_mistakes > 1 and place > front
+def _end_of_epoch(epoch: int, place: int, front: int, n_earlier_mistakes: int, n_rows: int) -> int:
+    # While the hard rows still give trouble, the easy ones behind them can wait. So from its second mistake
+    # on, any epoch but the first ends at the next row behind the front, unless that is a mistake too.
+    if epoch > 0 and n_earlier_mistakes > 0:
+        return min(max(place, front) + 2, n_rows)
+    return n_rows
 
 
 @compiled
