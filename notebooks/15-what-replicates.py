@@ -601,7 +601,7 @@ quiz(
         {
             "That we ran what the author ran": "Luck can match one entry, but not hundreds.",
             "That the text describes what was run": (
-                "No: Bagging's digits need a sampler that the text never mentions."
+                "Bagging's digits need a sampler that the text never mentions."
             ),
             "That the method is good on other data": "An exact copy of an experiment adds no new data.",
         },

@@ -136,7 +136,7 @@ say_verdicts(our_claims[:2])
 # %% [markdown]
 # So the thesis's Bagging was a little too easy to beat, and its conclusions stand all the same. A baseline
 # deserves as much care as the new method. So does the number of repetitions: exercise 4 shows that a single
-# one could have told quite another story. Remember that wherever a caption below says 1×10.
+# one could have told quite another story.
 #
 # ## 2. How much of RFW's gain comes from dropping the filter?
 #
