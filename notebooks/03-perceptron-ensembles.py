@@ -755,14 +755,19 @@ say_verdicts(claims.some(2, 3, 4, 5, 6, 7, 11, 13, evidence=evidence))
 # %%
 linear_errors = evidence.errors("linear")
 moved = (linear_errors["v-EBPd"] - linear_errors["v-EBP"]).abs().max()
-with expect("On the microarrays the filter hardly moves the vote."):
-    assert moved < 0.5
-say(f"On the microarrays the filter moves the vote's error by at most {moved:.1f} points either way.")
+cost = -tables.errors_saved({"5.10": ("v-EBPK", "v-EBPKd")}, evidence)["ours"]
+with expect("The filter hardly moves the vote."):
+    assert moved < 0.5 and cost.abs().max() < 1
+say(
+    f"On the microarrays the filter moves the vote's error by at most {moved:.1f} points either way. On the "
+    f"UCI sets it adds {cost.mean():.1f} points on average, and {cost.max():.1f} at most."
+)
 
 # %% [markdown]
-# That is far less than the error moves from one partition to the next. So read the contradiction as "the
-# filter does the vote no harm here", and not as "it helps". Claim 13 is frail for a like reason: when methods
-# are this close, a tenth of a point swaps two ranks, and with six datasets a few swaps decide Nemenyi's test.
+# Both are less than the error typically moves from one partition to the next. So read the contradiction as
+# "the filter does the vote no harm here", not as "it helps", and the confirmation as "it does a little harm".
+# Claim 13 is frail for a like reason: when methods are this close, a tenth of a point swaps two ranks, and
+# with six datasets a few swaps decide Nemenyi's test.
 
 # %% [markdown]
 # ## Summary
