@@ -64,7 +64,7 @@ def _next_mistake(
         row = np.uint64(order[place])
         own = score[np.uint64(columns[row])] if columns[row] >= 0 else bias + steps[row]
         if signs[row] * own <= 0:
-            return np.int64(place)
+            return int(np.int64(place))
     return end
 
 
