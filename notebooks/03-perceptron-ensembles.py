@@ -564,17 +564,18 @@ exhibit(
     zero, and those against the SVM spread to both sides.""",
 )
 balancing, averaging, filtering, over_svm = (own["ours"].mean() for own in savings.values())
-with expect("Averaging saves the most, the filter nothing, and the mean is about level with the SVM."):
+with expect("Averaging saves the most, the filter little, and the mean is about level with the SVM."):
     assert averaging > balancing > 0 and filtering < 0.2
+    assert (savings["The filter, in the mean"].idxmax() == "Wine").all()
     assert abs(over_svm) < 1.5 and np.ptp(np.sign(savings["The mean, over the SVM"]["ours"])) == 2
 saved = pd.DataFrame({idea: own.mean() for idea, own in savings.items()}).T
 saved.round(1).rename_axis(columns="mean points of error saved")
 
 # %% [markdown]
 # **Averaging is what pays, and it brings the perceptron about level with the SVM**: ahead on some datasets
-# and behind on others. The filter saves nothing in our runs, and little in the published ones. The thesis
-# finds it useful by counting the datasets that each method wins, and a count treats a hundredth of a point
-# like ten points.
+# and behind on others. The filter saves next to nothing, in our runs as in the published ones: its lone
+# marks on the right are Wine's. The thesis finds it useful by counting the datasets that each method wins,
+# and a count treats a hundredth of a point like ten points.
 #
 # ### Are the differences significant?
 #
@@ -775,7 +776,7 @@ say(
 # <!-- slide: What to remember
 # - With more columns than rows, a perfect fit proves nothing
 # - The mean is one plane, with at least its members' mean margin
-# - Eleven members are about level with the SVM; the filter adds nothing
+# - Eleven members are about level with the SVM; the filter adds little
 # - Choose settings inside the training rows
 # show: none
 # -->
@@ -785,7 +786,7 @@ say(
 #   the members are weak on different rows.
 # - That plane is about level with the hard-margin SVM. It is not clearly better, here or in the thesis's own
 #   tests.
-# - The filter spreads the members, but we find no gain from it.
+# - The filter spreads the members, but we find hardly any gain from it.
 # - More members lead to a fixed classifier, which is only as good as the kernel and the columns allow.
 #
 # ## Quiz
