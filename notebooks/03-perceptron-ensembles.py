@@ -754,8 +754,7 @@ say_verdicts(claims.some(2, 3, 4, 5, 6, 7, 11, 13, evidence=evidence))
 # A count of wins hides how large they are, so look at the sizes behind claim 4.
 
 # %%
-linear_errors = evidence.errors("linear")
-moved = (linear_errors["v-EBPd"] - linear_errors["v-EBP"]).abs().max()
+moved = tables.errors_saved({"5.8": ("v-EBP", "v-EBPd")}, evidence)["ours"].abs().max()
 cost = -tables.errors_saved({"5.10": ("v-EBPK", "v-EBPKd")}, evidence)["ours"]
 with expect("The filter hardly moves the vote."):
     assert moved < 0.5 and cost.abs().max() < 1
