@@ -158,6 +158,15 @@ def test_tables_compare_methods_on_the_same_repetitions():
     assert tables.by_method(evidence, ["breast-w"], [DE, HYBRID])["untouched"].min() > 89
 
 
+def test_a_table_of_fewer_methods_keeps_the_noises_that_only_they_ran():
+    folds = made_up(lambda _, setting: 0.7 if setting == "D 50%" else 0.9, repeats=1, n_folds=2)
+    evidence = Evidence(folds[(folds["method"] != DE) | (folds["setting"] != "D 50%")])
+    assert "D 50%" not in tables.by_setting(evidence, ["breast-w"]).index
+    alone = tables.by_setting(evidence, ["breast-w"], methods=[HYBRID])
+    assert alone.columns.unique(0).tolist() == [HYBRID]
+    assert alone.loc["D 50%", (HYBRID, "untouched")] == pytest.approx(70, abs=0.5)
+
+
 def test_a_problem_with_more_repetitions_counts_no_more_than_the_others():
     folds = made_up(lambda *_: 0.9, repeats=2, n_folds=2)
     is_heart = folds["dataset"] == "heart-statlog"

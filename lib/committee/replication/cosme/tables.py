@@ -49,15 +49,20 @@ def data_sets() -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("problem")
 
 
-def by_setting(evidence: Evidence, on: Sequence[str], settings: Sequence[str] = SETTINGS) -> pd.DataFrame:
-    """Mean accuracy (%) over these problems for each noise setting that was run, clean data first."""
-    table = _scores(evidence, on, settings, "setting")
+def by_setting(
+    evidence: Evidence,
+    on: Sequence[str],
+    settings: Sequence[str] = SETTINGS,
+    methods: Sequence[str] = METHODS,
+) -> pd.DataFrame:
+    """Mean accuracy (%) over these problems for each noise setting that the methods ran, clean data first."""
+    table = _scores(evidence, methods, on, settings, "setting")
     return table.reindex(pd.Index(settings, name="noise")).dropna(how="all")
 
 
 def by_problem(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
     """Mean accuracy (%) of each problem on clean data."""
-    return _scores(evidence, on, [CLEAN], "dataset").reindex(pd.Index(on, name="problem"))
+    return _scores(evidence, METHODS, on, [CLEAN], "dataset").reindex(pd.Index(on, name="problem"))
 
 
 def by_method(evidence: Evidence, on: Sequence[str], methods: Sequence[str]) -> pd.DataFrame:
@@ -151,8 +156,10 @@ def noise_intervals(evidence: Evidence, on: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(records, columns=["kind", "level", "method", "rows", "estimate", "low", "high"])
 
 
-def _scores(evidence: Evidence, on: Sequence[str], settings: Sequence[str], by: str) -> pd.DataFrame:
-    return _paired(evidence, METHODS, on, settings).groupby(level=by).mean().round(1)
+def _scores(
+    evidence: Evidence, methods: Sequence[str], on: Sequence[str], settings: Sequence[str], by: str
+) -> pd.DataFrame:
+    return _paired(evidence, methods, on, settings).groupby(level=by).mean().round(1)
 
 
 def _paired(
