@@ -11,6 +11,8 @@ from committee.perceptrons.planes import Planes
 Distance = Callable[[Floats, Floats], Floats]
 #: Candidates are compared this many at a time, so that the work is done by matrix products.
 _BLOCK = 256
+#: The filter compares a block with this many accepted members at a time.
+_MEMBERS = 128
 
 
 def points(planes: Planes) -> Floats:
@@ -50,7 +52,11 @@ def keep_apart(
         if not blocks:
             kept = np.empty((count, block.shape[1]))
         blocks.append(block)
-        clear = np.flatnonzero((distance(block, kept[: len(accepted)]) >= threshold).all(axis=1))
+        clear = np.arange(len(block))
+        # Most rejects are too near to an early member, and need not be compared with the later ones.
+        for first in range(0, len(accepted), _MEMBERS):
+            members = kept[: len(accepted)][first : first + _MEMBERS]
+            clear = clear[(distance(block[clear] if first else block, members) >= threshold).all(axis=1)]
         apart = distance(block[clear], block[clear]) >= threshold
         eligible = np.ones(len(clear), dtype=bool)
         for turn, candidate in enumerate(clear):
