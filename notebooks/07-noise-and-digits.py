@@ -731,7 +731,7 @@ with expect("More images halve the optimism, but the grid still leads on every d
 # by half. But the grid still leads on each of the ten digits. The genome has grown with the data, to 1,600
 # multipliers, and the budget has not: that is little more than one evaluation per gene.
 #
-# <!-- slide: Where a class is rare, wrong labels do hurt -->
+# <!-- slide: Where a class has few rows, wrong labels do hurt -->
 #
 # Back to the 400 images, and to noise. The ZCZ features span less than two pixels, so one unit is a lot for
 # them.
@@ -752,9 +752,46 @@ with expect("There the evolved SVM is at the floor of 90%, with a guiding score 
 # other kind. The evolved SVM then does no better than always answering "no", while its guiding score still
 # reads 99%.
 #
-# The best boundary has still not moved, but there are too few rows to find it. Of 320 training rows, 32 show
-# the digit. Noise D at 50% changes a quarter of the labels. So about 24 of the 32 keep theirs, and 72 of the
-# other 288 gain it: three in four of the rows that claim to show the digit do not.
+# The best boundary has still not moved, so perhaps there are too few rows to find it. Of 320 training rows,
+# 32 show the digit. Noise D at 50% changes a quarter of the labels. So about 24 of the 32 keep theirs, and 72
+# of the other 288 gain it: three in four of the rows that claim to show the digit do not.
+#
+# <!-- slide: With five times the rows, wrong labels cost far less -->
+#
+# We can test that. With 2,000 images three in four are still false, but 120 true rows are left in place of
+# 24. If the share of false rows is what hurts, D should cost as much as before. If it is the number of true
+# ones, D should cost less.
+
+# %%
+both_svms, heavy = [HYBRID, GRID], [studies.CLEAN, *claims.HEAVY_NOISE]
+noisy_large = tables.by_setting(evidence, problems.LARGE_DIGITS, heavy, both_svms)
+exhibit(
+    "cosme",
+    "large-digits-noise",
+    noisy_large,
+    caption="Accuracy (%) with 2,000 images, as a mean over the ten digits. "
+    f"{evidence.protocol(problems.LARGE_DIGITS, both_svms, heavy)}",
+)
+of_labels = {
+    method: [evidence.change(method, "D 50%", on=on) for on in (problems.DIGITS, problems.LARGE_DIGITS)]
+    for method in both_svms
+}
+say(
+    "Noise D changes the grid's accuracy by {} points with 400 images, and by {} with 2,000. For the evolved "
+    "SVM it is {} and {}. The intervals are 95%, over the folds.".format(*of_labels[GRID], *of_labels[HYBRID])
+)
+with expect("With 2,000 images D costs the grid less than half as much, and the evolved SVM about half."):
+    left = {method: many.mean / few.mean for method, (few, many) in of_labels.items()}
+    assert 0 < left[GRID] < 0.5 and 0.4 < left[HYBRID] < 0.6
+with expect("B is now the worst noise for both SVMs, and the grid still leads under every kind."):
+    on_untouched = noisy_large.xs("untouched", axis=1, level=1)
+    assert (on_untouched.idxmin() == "B 50%").all() and (on_untouched[GRID] > on_untouched[HYBRID]).all()
+
+# %% [markdown]
+# The number matters. Wrong labels cost the grid less than half of what they did. They cost the evolved SVM
+# about half, though its two intervals overlap. As we first predicted, the worst noise is now one in the rows
+# to be classified, which no number of training rows can average away. This is one repetition, so do not read
+# an order into rows that are a few tenths apart.
 #
 # ## What it costs
 #
@@ -798,7 +835,7 @@ exhibit("cosme", "verdicts", verdicts, caption="Cosme's claims, judged by our re
 #
 # <!-- slide: What to remember
 # - Noise in the rows to be classified hurts every method
-# - Wrong labels hurt most where single rows decide, or a class is rare
+# - Wrong labels hurt most where single rows decide, or a class has few rows
 # - A tuned score hides much of the loss
 # - At equal budget local search changes little, and a grid SVC is hard to beat
 # show: none -->

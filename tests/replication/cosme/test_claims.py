@@ -167,6 +167,14 @@ def test_a_table_of_fewer_methods_keeps_the_noises_that_only_they_ran():
     assert alone.loc["D 50%", (HYBRID, "untouched")] == pytest.approx(70, abs=0.5)
 
 
+def test_the_change_under_noise_is_that_of_the_chosen_problems():
+    folds = made_up(lambda *_: 0.9, repeats=1, n_folds=2)
+    folds.loc[(folds["dataset"] == "breast-w") & (folds["setting"] == "D 50%"), "accuracy"] -= 0.2
+    evidence = Evidence(folds)
+    assert evidence.change(HYBRID, "D 50%", on=["breast-w"]).mean == pytest.approx(-20, abs=0.5)
+    assert evidence.change(HYBRID, "D 50%").mean == pytest.approx(-4, abs=0.5)
+
+
 def test_a_problem_with_more_repetitions_counts_no_more_than_the_others():
     folds = made_up(lambda *_: 0.9, repeats=2, n_folds=2)
     is_heart = folds["dataset"] == "heart-statlog"

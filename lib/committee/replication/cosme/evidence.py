@@ -87,10 +87,12 @@ class Evidence:
         """The first method's score minus the second's, in points, paired by fold."""
         return pooled(self.scores(first, metric, on, settings) - self.scores(second, metric, on, settings))
 
-    def change(self, method: str, noisy: str, metric: str = "accuracy") -> Interval:
-        """The score under a noise setting minus that on clean data, over the UCI problems, paired by fold."""
+    def change(
+        self, method: str, noisy: str, metric: str = "accuracy", on: Sequence[str] = problems.UCI
+    ) -> Interval:
+        """The score under a noise setting minus that on clean data, over these problems, paired by fold."""
         with_noise, clean = (
-            self.scores(method, metric, settings=[noise]).droplevel("setting") for noise in (noisy, CLEAN)
+            self.scores(method, metric, on, [noise]).droplevel("setting") for noise in (noisy, CLEAN)
         )
         return pooled(with_noise - clean)
 
