@@ -99,7 +99,8 @@ def under_variations(evidence: Evidence, findings: Iterable[Finding]) -> pd.Data
         }
         found = {name: weigh(each, source) for name, each in every.items()}
         rows[": ".join(filter(None, (finding.text, finding.case)))] = {
-            name: f"{round(each.effect, 1) + 0.0:+.1f} {marks.get(each.outcome, '?')}"
+            # A second decimal where one would leave a sign before 0.0.
+            name: f"{each.effect:+.{1 if round(each.effect, 1) else 2}f} {marks.get(each.outcome, '?')}"
             for name, each in found.items()
         }
     return pd.DataFrame.from_dict(rows, orient="index")
