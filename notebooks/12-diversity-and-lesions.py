@@ -330,7 +330,8 @@ exhibit_counts("dn-svm-arrows", svms, DN_SVM_MOVES, n_averaging=2)
 # %% [markdown]
 # In Bagging and Subspaces, DN lowers $\kappa$ on nearly every dataset, and the typical member loses less than
 # a point. In boosting the arrows go less far to the left, and some point right. Boosting already forces its
-# members apart, so DN has less to add.
+# members apart, so DN has less to add. Its rows count two datasets fewer. On `abalone` and `krk` boosting
+# stops at its first SVM, which leaves no pair to measure.
 #
 # <!-- slide: With trees the pattern is the same, and the arrows are shorter -->
 # Trees are unstable, so their ensembles are diverse before DN arrives.
