@@ -59,6 +59,11 @@ def test_the_lowest_point_of_a_curve_is_marked():
     assert dot.get_xydata().tolist() == [[0.5, 1]]
 
 
+def test_a_flat_curve_is_ticked_at_its_value_alone():
+    flat = pd.DataFrame([[0.0, 0.0, 0.0]], ["mushroom"], [0, 1, 2])
+    assert panels.curve_by_dataset(flat, xlabel="p", ylabel="error").axes[0].get_yticks().tolist() == [0]
+
+
 def test_rank_grids_follow_the_rows_of_the_first():
     ranks = pd.DataFrame({AWKWARD: [1.0, 2.0, np.nan]}, START.index)
     figure = rank_grids({AWKWARD: ranks, "reversed": ranks.iloc[::-1]})

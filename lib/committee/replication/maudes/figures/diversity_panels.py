@@ -89,6 +89,8 @@ def curve_by_dataset(curves: pd.DataFrame, *, xlabel: str, ylabel: str) -> Figur
     for ax, (_, curve) in zip(axes, curves.iterrows(), strict=True):
         ax.plot(curve.index, curve, color=INK, linewidth=1)
         ax.plot(curve.idxmin(), curve.min(), color=RED, marker="o")
+        if curve.nunique() == 1:  # The default ticks around a flat curve would show errors below 0.
+            ax.set_yticks([curve.min()])
     return figure
 
 
