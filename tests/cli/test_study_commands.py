@@ -65,6 +65,16 @@ def test_shipped_results_are_skipped_only_on_request(committee, declare):
     assert "computed 12 results" in committee("run toy --store rest.sqlite --skip-shipped")
 
 
+@pytest.mark.parametrize("choice", ["", "--repeats 1", "--datasets small", "--methods one"])
+def test_the_summary_counts_the_shipped_results_that_were_skipped(committee, declare, choice):
+    committee("run toy --repeats 1")
+    committee("export toy")
+    committee(f"run toy {choice} --store all.sqlite --csv all.csv")
+    committee(f"run toy {choice} --store rest.sqlite --skip-shipped --csv rest.csv")
+    assert len(whole := pd.read_csv("all.csv"))
+    pd.testing.assert_frame_equal(pd.read_csv("rest.csv"), whole)
+
+
 def test_the_named_store_replaces_the_shipped_results(committee, declare, monkeypatch):
     committee("run toy")
     committee("export")

@@ -8,9 +8,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from committee.cli import options
 from committee.experiments import fold_results
-from committee.experiments.exports import read_export, result_sets
+from committee.experiments.exports import merge_results, read_export, result_sets
 from committee.experiments.plan import Study
 from committee.experiments.runner import RunReport, run
 from committee.experiments.selection import select
@@ -71,9 +73,8 @@ def execute(arguments: Namespace) -> int:
         if not report.datasets and not report.unavailable and not report.unreached:
             raise ValueError(f"No dataset of {study.name} passes --min-rows, --max-rows and --offline.")
         if arguments.csv:
-            _write_summary(
-                replace(study, datasets=(*report.datasets, *report.unreached)), store, arguments.csv
-            )
+            chosen = replace(study, datasets=(*report.datasets, *report.unreached))
+            _write_summary(chosen, store, shipped, arguments.csv)
     _print_report(study, report, arguments.store)
     return 1 if report.failures or report.unavailable else 0
 
@@ -85,9 +86,9 @@ def _check_destination(csv: Path, store: Path, force: bool) -> None:
     check_output(csv, "csv", force=force)
 
 
-def _write_summary(study: Study, store: Store, path: Path) -> None:
+def _write_summary(study: Study, store: Store, skipped: pd.DataFrame, path: Path) -> None:
     series = fold_results.declared(study)
-    found = fold_results.whole_repetitions(fold_results.stored_results(study, store, series), series)
+    found = merge_results(study, series, skipped, fold_results.stored_results(study, store, series))
     summary = fold_results.summarise(study, found[found["repeat"] < study.repeats]).round(6)
     text = summary.to_csv(index=False, lineterminator="\n").encode()
     write_file(path, gzip.compress(text) if path.suffix.lower() == ".gz" else text)
