@@ -23,6 +23,7 @@ _ENES_POSITIVE = {
 _MAUDES_CLASSES = {
     "ecoli": ["cp", "im", "pp", "imU", "om", "omL", "imL", "imS"],
     "vehicle": ["opel", "saab", "bus", "van"],
+    "yeast": ["MIT", "NUC", "CYT", "ME1", "EXC", "ME2", "ME3", "VAC", "POX", "ERL"],
 }
 _BOARD_MARKS = {"x": 1.0, "o": -1.0, "b": 0.0}
 

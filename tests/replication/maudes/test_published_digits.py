@@ -85,12 +85,13 @@ def test_bagging_has_the_size_that_each_noise_study_ran(study, noise):
     assert ours == pytest.approx(printed.accuracies(study).loc["hepatitis", "Bagging(U)"], abs=0.005)
 
 
-def test_label_noise_follows_the_order_of_vehicles_classes():
-    expected = printed.accuracies("rfw-noise-10").loc["vehicle", "RFW1(U)"]
-    assert accuracies("vehicle", ["RFW1(U)"], 0.1)[0] == pytest.approx(expected, abs=0.005)
+@pytest.mark.parametrize("dataset", ["vehicle", "yeast"])
+def test_label_noise_follows_the_order_of_the_classes(dataset):
+    expected = printed.accuracies("rfw-noise-10").loc[dataset, "RFW1(U)"]
+    assert accuracies(dataset, ["RFW1(U)"], 0.1)[0] == pytest.approx(expected, abs=0.005)
 
 
-@pytest.mark.parametrize("name", ["ecoli", "vehicle"])
+@pytest.mark.parametrize("name", ["ecoli", "vehicle", "yeast"])
 def test_other_users_keep_the_files_own_order_of_classes(name):
     assert datasets.load(name)[1].cat.categories.tolist() != load(name)[1].cat.categories.tolist()
 
