@@ -277,7 +277,17 @@ def test_a_copy_of_an_older_edition_is_as_old(toy, tmp_path, monkeypatch, capsys
 
 def test_an_address_is_pinned_to_the_running_commit_or_refused(monkeypatch):
     monkeypatch.setattr(hosting, "_commit", lambda: "abc123")
-    assert hosting.pinned("https://me@example.org/c.git") == "git+https://me@example.org/c.git@abc123"
+    address = "https://me@example.org/c.git"
+    assert hosting.pinned(address, __version__) == f"git+{address}@abc123"
     monkeypatch.setattr(hosting, "_commit", lambda: None)
     with pytest.raises(chapters.WorkbookError, match="End the address with @"):
-        hosting.pinned("https://example.org/c.git")
+        hosting.pinned(address, __version__)
+
+
+def test_an_older_edition_is_not_pinned_to_the_running_commit(toy, tmp_path, capsys):
+    (toy.parents[1] / ".committee-version").write_text("0.1.0\n")
+    command = ["new", str(tmp_path / "course"), "--repository"]
+    assert main([*command, "https://example.org/c.git"]) == 1
+    assert "the tag or commit of Committee 0.1.0" in capsys.readouterr().err
+    assert main([*command, "https://example.org/c.git@v0.1.0"]) == 0
+    assert (tmp_path / "course/requirements.txt").read_text().endswith("c.git@v0.1.0\n")

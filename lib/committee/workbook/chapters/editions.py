@@ -51,8 +51,8 @@ def copy_workbook(
 ) -> int:
     """Write the wanted chapters and what they use to a new or empty folder, and return how many there are."""
     chapters.require_workbook_extra()
-    address = None if repository is None else hosting.pinned(repository)
     version = chapters.made_for(origin)
+    address = None if repository is None else hosting.pinned(repository, version)
     texts = {chapters.VERSION_FILE: f"{version}\n", **(hosting.files(address) if address else {})}
     # A hidden entry such as .git or .venv is no obstacle, unless we would overwrite it.
     taken = any(target.glob("[!.]*")) or any((target / name).exists() for name in texts)

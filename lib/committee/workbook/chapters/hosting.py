@@ -54,8 +54,8 @@ def add_colab_cell(notebook: NotebookNode, address: str) -> None:
     notebook.cells = cells
 
 
-def pinned(repository: str) -> str:
-    """The address as pip takes it, ending in the commit that is running unless it names one or a tag."""
+def pinned(repository: str, version: str) -> str:
+    """The address of this version for pip. Unless it names a tag or commit, it gets the running one."""
     address = repository.strip().removeprefix("git+")
     if not re.fullmatch(r"https?://\S+", address):
         raise WorkbookError(
@@ -63,11 +63,14 @@ def pinned(repository: str) -> str:
         )
     if "@" in urlsplit(address).path:
         return f"git+{address}"
+    remedy = (
+        f"End the address with @ and the tag or commit of Committee {version}, so that students get the "
+        "version that these chapters are for."
+    )
+    if version != __version__:
+        raise WorkbookError(f"Committee {__version__} is installed. {remedy}")
     if not (commit := _commit()):
-        raise WorkbookError(
-            f"This installation does not know its commit. End the address with @ and the tag or commit of "
-            f"Committee {__version__}, so that students get the version that these chapters are for."
-        )
+        raise WorkbookError(f"This installation does not know its commit. {remedy}")
     return f"git+{address}@{commit}"
 
 
