@@ -18,8 +18,6 @@
 # **Read first**: chapters 09 and 09b for ensembles, 02b for the SVM, and 01 for the tests.
 
 # %% tags=["helper"]
-import re
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -519,8 +517,7 @@ exhibit(
 
 # %% tags=["helper"]
 svms, trees = Runs.load("dn-svm").comparable(), Runs.load("dn-trees").comparable()
-extents = [re.sub(r"on \d+ of them", "on some", ran.extent()) for ran in (svms, trees)]
-OURS = f"Ours: {' and '.join(dict.fromkeys(extents))}."
+OURS = f"Ours: {'; for trees, '.join(dict.fromkeys([svms.extent(), trees.extent()]))}."
 hosts = ["Bagging", "Subspaces(50%)", "Subspaces(75%)"]
 hosts += [f"{booster}({how})" for booster in ("AdaBoost", "MultiBoost") for how in "WS"]
 

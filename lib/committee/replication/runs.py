@@ -149,22 +149,23 @@ class Runs:
         return stats.Record(counts[1], counts[0], counts[-1])
 
     def extent(self) -> str:
-        """What was run, as in "10×10 cross-validation on all 27 datasets"."""
+        """What was run, as in "10×10 cross-validation on 58 datasets and 1×10 on 4 more"."""
         if self.folds.empty:
             return "not run"
         depths, n_folds = self.repeats.where(self.repeats > 0).min(axis=1), self.folds["fold"].nunique()
-        deepest, n_run = int(depths.max()), len(depths)
-        n_deep = int((depths == deepest).sum())
+        deepest = int(depths.max())
+        deep, shallow = depths[depths == deepest], depths[depths < deepest]
         how = f"{deepest}×{n_folds} cross-validation" if n_folds > 1 else f"{deepest} runs"
-        if n_run == 1:
-            where = depths.index[0]
-        elif n_run < len(self.planned):
-            where = f"{n_run} of the {len(self.planned)} datasets"
+        if 1 < len(depths) < len(self.planned):
+            where = f"{len(deep)} of the {len(self.planned)} datasets"
         else:
-            where = f"{n_run} datasets"
-        shorter = f"fewer repetitions on {n_run - n_deep} of them" if n_deep < n_run else ""
+            where = deep.index[0] if len(deep) == 1 else f"{len(deep)} datasets"
+        if len(shallow):
+            alike = shallow.nunique() == 1 and n_folds > 1
+            less = f"{shallow.max():.0f}×{n_folds}" if alike else "fewer repetitions"
+            where += f" and {less} on {len(shallow)} more"
         methods = f"{len(self.ours.columns)} of the {len(self.wanted)} methods" if self.absent else ""
-        return ", ".join(filter(None, [f"{how} on {where}", shorter, methods, self.note]))
+        return ", ".join(filter(None, [f"{how} on {where}", methods, self.note]))
 
     def rounded(self, means: Any) -> Any:
         """Mean scores at the precision at which they are ranked and counted."""

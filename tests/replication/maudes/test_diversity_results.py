@@ -15,7 +15,7 @@ def test_a_repetition_counts_only_if_every_method_has_it():
     later = folds.assign(repeat=1, kappa=0.0).query("dataset == 'set 0' or method != 'RFW3(U)'")
     ran = DiversityResults.of("kappa-rfw", pd.concat([folds, later], ignore_index=True))
     assert ran.centres("Bagging(U)")["kappa"].to_dict() == {"set 0": 0.45, "set 1": 0.9}
-    assert ran.extent() == "2×2 cross-validation on 2 of the 62 datasets, fewer repetitions on 1 of them"
+    assert ran.extent() == "2×2 cross-validation on 1 of the 62 datasets and 1×2 on 1 more"
 
 
 def test_folds_without_a_pair_are_skipped():

@@ -87,11 +87,16 @@ def test_unevenly_run_datasets_are_described_together():
     folds = folds_like_printed("rfw", repeats=3).query("dataset in ['iris', 'glass', 'zoo']")
     short = "method == 'RFW3(U)' and (dataset == 'iris' and repeat > 0 or dataset == 'zoo' and repeat > 1)"
     extent = Runs.load("rfw", folds.query(f"not ({short})")).extent()
-    assert extent.startswith("3×10 cross-validation on 3 of the 62 datasets, fewer repetitions on 2 of them")
+    assert extent == "3×10 cross-validation on 1 of the 62 datasets and fewer repetitions on 2 more"
+
+
+def test_a_levelled_study_is_described_by_its_two_depths():
+    folds = folds_like_printed("rfw", repeats=2).query("dataset not in ['letter', 'zip'] or repeat == 0")
+    assert Runs.load("rfw", folds).extent() == "2×10 cross-validation on 60 datasets and 1×10 on 2 more"
 
 
 def test_the_protocol_says_what_was_run(ragged):
-    extent = "on 7 of the 62 datasets, fewer repetitions on 1 of them, 22 of the 23 methods"
+    extent = "on 6 of the 62 datasets and 1×10 on 1 more, 22 of the 23 methods"
     assert extent in tables.protocol("5.5", ragged)
     assert "fewer significant" in tables.protocol("5.6", ragged)
     assert "fewer significant" not in tables.protocol("5.5", ragged)
