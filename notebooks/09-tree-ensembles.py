@@ -957,7 +957,7 @@ with expect("Every miss of more than a point is on generated data."):
     missed = agreement.misses(classic)
     assert missed.loc[missed["difference"].abs() > 1, "cause"].str.startswith("generated").all()
     large = entries.loc[entries["difference"].abs() > 1, "dataset"]
-    assert set(large) <= {"threenorm", "twonorm", "ringnorm", "led-24", "waveform"}
+    assert set(large) <= {"threenorm", "twonorm", "ringnorm", "led-24"}
 exhibit(
     "workbook",
     "classic-ensembles",

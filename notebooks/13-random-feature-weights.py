@@ -383,7 +383,7 @@ digits.round(2)
 # %% tags=["helper", "no-slide"]
 ran = Runs.load("rfw")
 compared = agreement.entries(ran).query("repeats == 10")
-generated = compared["dataset"].isin(["ringnorm", "threenorm", "twonorm", "waveform", "led-24"])
+generated = compared["dataset"].isin(["ringnorm", "threenorm", "twonorm", "led-24"])
 with expect("The misses of over a point are mostly on generated datasets."):
     assert generated[compared["difference"].abs() > 1].mean() > 0.5
 exhibit(
