@@ -36,6 +36,7 @@ from committee.replication import claims
 from committee.replication.figures import main_effects, residuals
 from committee.replication.maudes import agreement, printed, tables
 from committee.replication.maudes.figures import feature_weights as draw
+from committee.replication.maudes.measured import generated_data
 from committee.replication.maudes.methods import thesis_estimator
 from committee.replication.maudes.protocol import ThesisCrossValidation
 from committee.replication.runs import Runs
@@ -383,7 +384,7 @@ digits.round(2)
 # %% tags=["helper", "no-slide"]
 ran = Runs.load("rfw")
 compared = agreement.entries(ran).query("repeats == 10")
-generated = compared["dataset"].isin(["ringnorm", "threenorm", "twonorm", "led-24"])
+generated = compared["dataset"].isin(generated_data())
 with expect("The misses of over a point are mostly on generated datasets."):
     assert generated[compared["difference"].abs() > 1].mean() > 0.5
 exhibit(

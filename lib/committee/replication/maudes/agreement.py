@@ -17,7 +17,7 @@ from scipy.stats import t as student
 
 from committee.replication import results
 from committee.replication.maudes import printed
-from committee.replication.maudes.measured import FULL_REPEATS, has_known_streams, other_data
+from committee.replication.maudes.measured import FULL_REPEATS, generated_data, has_known_streams, other_data
 from committee.replication.maudes.studies import PRINTED_IN
 from committee.replication.runs import Runs
 
@@ -98,6 +98,6 @@ def seed_spread(summary: pd.DataFrame | None = None) -> pd.DataFrame:
 
 def _cause(study: str, dataset: str, method: str) -> str:
     """Only what has been shown. A likely cause, such as a tie that rounding decides, stays unknown."""
-    if "new sample" in other_data().get(dataset, ""):
+    if dataset in generated_data():
         return "generated data: ours is a new sample"
     return _SHOWN_CAUSES.get((study, dataset, method), UNKNOWN_CAUSE)

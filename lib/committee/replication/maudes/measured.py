@@ -26,6 +26,11 @@ def other_data() -> dict[str, str]:
     return catalogue.loc[catalogue["digits"] == "close", "digits_evidence"].to_dict()
 
 
+def generated_data() -> list[str]:
+    """Those of :func:`other_data` that come from a generator, whose rows we had to draw afresh."""
+    return [dataset for dataset, evidence in other_data().items() if "new sample" in evidence]
+
+
 def lost(dataset: str, method: str) -> Lost:
     if dataset in other_data():
         return Lost.ROWS
